@@ -1,0 +1,83 @@
+use std::fmt;
+
+use crate::{Cup, Distribution};
+
+/// Several D6 of which only the highest or the lowest few count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pool {
+    dice: u8,
+    keep: u8,
+    highest: bool,
+}
+
+/// Dice as they fell, and what they come to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Throw {
+    pub faces: Vec<u8>,
+    pub total: u32,
+}
+
+impl Pool {
+    pub const TWO_DICE: Self = Self::highest(2, 2);
+
+    pub const fn highest(keep: u8, dice: u8) -> Self {
+        Self { dice, keep, highest: true }
+    }
+
+    pub const fn lowest(keep: u8, dice: u8) -> Self {
+        Self { dice, keep, highest: false }
+    }
+
+    pub fn largest(self) -> u32 {
+        6 * u32::from(self.keep)
+    }
+
+    fn total(self, faces: &mut [u8]) -> u32 {
+        faces.sort_unstable();
+        let skipped = if self.highest { self.dice - self.keep } else { 0 };
+        faces.iter().skip(skipped.into()).take(self.keep.into()).map(|&face| u32::from(face)).sum()
+    }
+
+    pub fn roll(self, cup: &mut Cup) -> Throw {
+        let faces = cup.d6s(self.dice.into());
+        Throw { total: self.total(&mut faces.clone()), faces }
+    }
+
+    /// Counts every throw, which is quick for the handful of dice that a pool holds.
+    pub fn weigh(self) -> Distribution {
+        let throws = 6u32.pow(self.dice.into());
+        let mut ways = vec![0u32; self.largest() as usize + 1];
+        let mut faces = vec![0; self.dice.into()];
+        for mut throw in 0..throws {
+            for face in &mut faces {
+                *face = (throw % 6) as u8 + 1;
+                throw /= 6;
+            }
+            ways[self.total(&mut faces) as usize] += 1;
+        }
+        Distribution::from_chances(ways.into_iter().map(|ways| f64::from(ways) / f64::from(throws)).collect())
+    }
+}
+
+impl fmt::Display for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.dice == self.keep, self.highest) {
+            (true, _) => write!(f, "{}D6", self.dice),
+            (false, true) => write!(f, "the highest {} of {}D6", self.keep, self.dice),
+            (false, false) => write!(f, "the lowest {} of {}D6", self.keep, self.dice),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_two_of_three() {
+        // Twelve needs two or three sixes: 3 * 5 + 1 ways. Two needs three ones.
+        let pool = Pool::highest(2, 3).weigh();
+        assert_eq!((pool.chances()[12], pool.chances()[2]), (16.0 / 216.0, 1.0 / 216.0));
+        assert_eq!(Pool::lowest(2, 3).weigh().chances()[2], 16.0 / 216.0);
+    }
+}

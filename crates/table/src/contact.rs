@@ -1,0 +1,148 @@
+//! The four faces of a formation, and which of its models touch an enemy along one.
+
+use std::{fmt, ops::Range};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Degrees, Formation, Point, TOLERANCE};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Face {
+    Front,
+    Right,
+    Rear,
+    Left,
+}
+
+impl fmt::Display for Face {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(["front", "right flank", "rear", "left flank"][*self as usize])
+    }
+}
+
+/// One face as a line of bases. The front and rear run from the unit's left, and the flanks from its front.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub start: Point,
+    /// One inch along it.
+    pub along: Point,
+    /// The facing that looks out of it.
+    pub outward: Degrees,
+    pub models: u16,
+    /// The length of one base along it, in inches.
+    pub pitch: f64,
+}
+
+/// The models of one edge that touch another edge, corners included.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Touching {
+    pub models: Range<u16>,
+    /// The stretch of the edge that the other lies beside, in inches from its start.
+    pub stretch: Range<f64>,
+}
+
+impl Edge {
+    pub fn length(&self) -> f64 {
+        self.pitch * f64::from(self.models)
+    }
+
+    pub fn point(&self, distance: f64) -> Point {
+        self.start + self.along * distance
+    }
+
+    pub fn middle(&self) -> Point {
+        self.point(self.length() / 2.0)
+    }
+
+    /// The stretch of this edge's line that another edge lies opposite.
+    fn shadow_of(&self, other: &Self) -> Range<f64> {
+        let [a, b] = [other.start, other.point(other.length())].map(|end| (end - self.start).dot(self.along));
+        a.min(b)..a.max(b)
+    }
+
+    /// The models beside a stretch of the edge's line.
+    pub(crate) fn models_beside(&self, stretch: &Range<f64>) -> Range<u16> {
+        let first = ((stretch.start - TOLERANCE) / self.pitch).floor().max(0.0);
+        let end = (((stretch.end + TOLERANCE) / self.pitch).floor() + 1.0).min(self.models.into());
+        first as u16..end.max(first) as u16
+    }
+
+    /// `None` unless the two edges lie flush, face to face.
+    pub fn touching(&self, other: &Self) -> Option<Touching> {
+        let out = self.outward.direction();
+        let is_flush = |end: Point| (end - self.start).dot(out).abs() <= TOLERANCE;
+        let stretch = self.shadow_of(other);
+        let models = self.models_beside(&stretch);
+        let opposed = out.dot(other.outward.direction()) < 0.0;
+        (opposed && is_flush(other.start) && is_flush(other.point(other.length())) && !models.is_empty())
+            .then_some(Touching { models, stretch })
+    }
+
+    /// The least step that brings this edge back against a parallel one that has shrunk away from it.
+    pub fn step_to_meet(&self, other: &Self) -> Point {
+        let out = self.outward.direction();
+        let shadow = self.shadow_of(other);
+        let one_base = self.pitch.min(other.pitch);
+        let sideways = if shadow.start > self.length() + TOLERANCE {
+            shadow.start - self.length() + one_base
+        } else if shadow.end < -TOLERANCE {
+            shadow.end - one_base
+        } else {
+            0.0
+        };
+        out * (other.start - self.start).dot(out) + self.along * sideways
+    }
+}
+
+impl Face {
+    pub const ALL: [Self; 4] = [Self::Front, Self::Right, Self::Rear, Self::Left];
+}
+
+impl Formation {
+    pub fn edge(&self, face: Face) -> Edge {
+        let outline = self.outline();
+        let [front_left, front_right, _, rear_left] = outline.corners();
+        let outward = (self.pose.facing + Degrees(90.0 * f64::from(face as u8))).as_facing();
+        let size = self.base.size();
+        let rank = |start| Edge { start, along: outline.right(), outward, models: self.front_rank(), pitch: size.x };
+        let file = |start| Edge { start, along: -outline.ahead, outward, models: self.ranks(), pitch: size.y };
+        match face {
+            Face::Front => rank(front_left),
+            Face::Right => file(front_right),
+            Face::Rear => rank(rear_left),
+            Face::Left => file(front_left),
+        }
+    }
+
+    /// The arc that a place lies in. Arcs part at 45° from the corners, and a place on the line is not in a flank.
+    pub fn arc_of(&self, place: Point) -> Face {
+        let outline = self.outline();
+        let local = outline.locate(place);
+        let beyond = local.abs() - outline.half;
+        match (beyond.y >= beyond.x - TOLERANCE, local.y >= 0.0, local.x >= 0.0) {
+            (true, true, _) => Face::Front,
+            (true, false, _) => Face::Rear,
+            (false, _, true) => Face::Right,
+            (false, _, false) => Face::Left,
+        }
+    }
+
+    /// The arc that holds most of another's front rank. A tie goes to the front, and then to a flank.
+    pub fn arc_holding(&self, other: &Self) -> Face {
+        let front = other.edge(Face::Front);
+        let mut models = [0; 4];
+        for file in 0..front.models {
+            models[self.arc_of(front.point((f64::from(file) + 0.5) * front.pitch)) as usize] += 1;
+        }
+        [Face::Right, Face::Left, Face::Rear]
+            .into_iter()
+            .fold(Face::Front, |best, face| if models[face as usize] > models[best as usize] { face } else { best })
+    }
+
+    /// The face of another that this one's front lies flush against.
+    pub fn front_meets(&self, other: &Self) -> Option<Face> {
+        let front = self.edge(Face::Front);
+        Face::ALL.into_iter().find(|&face| front.touching(&other.edge(face)).is_some())
+    }
+}

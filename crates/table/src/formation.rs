@@ -1,0 +1,158 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
+
+use crate::{Degrees, Hand, Inches, Point, Pose, Rect};
+
+/// One model's base, in millimetres.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "[u16; 2]", into = "[u16; 2]")]
+pub struct Base {
+    pub width: u16,
+    pub depth: u16,
+}
+
+impl Base {
+    /// Width and depth in inches.
+    pub fn size(self) -> Point {
+        let [width, depth] = [self.width, self.depth].map(|side| Inches::from_millimetres(side.into()).0);
+        Point::new(width, depth)
+    }
+}
+
+impl From<[u16; 2]> for Base {
+    fn from([width, depth]: [u16; 2]) -> Self {
+        Self { width, depth }
+    }
+}
+
+impl From<Base> for [u16; 2] {
+    fn from(base: Base) -> Self {
+        [base.width, base.depth]
+    }
+}
+
+impl fmt::Display for Base {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}x{}mm", self.width, self.depth)
+    }
+}
+
+/// Models in ranks and files. A short last rank stands centred behind the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Formation {
+    pub pose: Pose,
+    pub base: Base,
+    pub files: u16,
+    pub models: u16,
+}
+
+impl Formation {
+    pub fn front_rank(&self) -> u16 {
+        self.files.min(self.models)
+    }
+
+    /// Counting a short last rank.
+    pub fn ranks(&self) -> u16 {
+        self.models.div_ceil(self.files)
+    }
+
+    pub fn width(&self) -> Inches {
+        Inches(self.base.size().x * f64::from(self.front_rank()))
+    }
+
+    pub fn depth(&self) -> Inches {
+        Inches(self.base.size().y * f64::from(self.ranks()))
+    }
+
+    pub fn at(&self, pose: Pose) -> Self {
+        Self { pose, ..*self }
+    }
+
+    /// The rectangle of so many files and ranks, centred, behind `ranks_ahead` others.
+    fn block(&self, files: u16, ranks: u16, ranks_ahead: u16) -> Rect {
+        let (size, ahead) = (self.base.size(), self.pose.ahead());
+        let half = size * Point::new(files.into(), ranks.into()) / 2.0;
+        Rect { centre: self.pose.at - ahead * (size.y * f64::from(ranks_ahead) + half.y), ahead, half }
+    }
+
+    /// The rectangle round every base. Its sides are the faces that an enemy fights.
+    pub fn outline(&self) -> Rect {
+        self.block(self.front_rank(), self.ranks(), 0)
+    }
+
+    /// The ground that the bases really cover: the full ranks, and the short one.
+    pub fn blocks(&self) -> SmallVec<[Rect; 2]> {
+        match (self.models / self.files, self.models % self.files) {
+            (0, _) | (_, 0) => smallvec![self.outline()],
+            (full, rest) => smallvec![self.block(self.files, full, 0), self.block(rest, 1, full)],
+        }
+    }
+
+    /// Every base, rank by rank from the front left.
+    pub fn bases(&self) -> impl Iterator<Item = Rect> + '_ {
+        (0..self.ranks()).flat_map(move |rank| {
+            let count = self.files.min(self.models - rank * self.files);
+            let middle = self.block(1, 1, rank);
+            (0..count).map(move |file| {
+                let across = (f64::from(2 * file + 1) - f64::from(count)) * middle.half.x;
+                Rect { centre: middle.centre + middle.right() * across, ..middle }
+            })
+        })
+    }
+
+    pub fn centre(&self) -> Point {
+        self.outline().centre
+    }
+
+    pub fn front_corner(&self, hand: Hand) -> Point {
+        self.pose.at + self.pose.right() * (hand.sign() * self.width().0 / 2.0)
+    }
+
+    /// Between the closest points of any two bases.
+    pub fn distance_to(&self, other: &Self) -> Inches {
+        other.blocks().iter().map(|block| self.distance_to_rect(block)).fold(Inches(f64::INFINITY), Inches::min)
+    }
+
+    pub fn distance_to_rect(&self, rect: &Rect) -> Inches {
+        self.blocks().iter().map(|block| block.distance_to(rect)).fold(Inches(f64::INFINITY), Inches::min)
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        other.blocks().iter().any(|block| self.overlaps_rect(block))
+    }
+
+    pub fn overlaps_rect(&self, rect: &Rect) -> bool {
+        self.blocks().iter().any(|block| block.overlaps(rect))
+    }
+
+    pub fn is_inside(&self, area: &Rect) -> bool {
+        self.blocks().iter().all(|block| area.contains(block))
+    }
+
+    /// Turned and reshaped about its centre.
+    pub fn reformed(&self, facing: Degrees, files: u16) -> Self {
+        let shape = Self { files, ..*self };
+        shape.at(Pose { at: self.centre(), facing: facing.as_facing() }.advanced(shape.depth() * 0.5))
+    }
+
+    pub fn advanced(&self, distance: Inches) -> Self {
+        self.at(self.pose.advanced(distance))
+    }
+
+    /// Wheeled forward about the front corner on the side that it turns to.
+    pub fn wheeled(&self, turn: Degrees) -> Self {
+        self.at(self.pose.swung(self.front_corner(Hand::of(turn)), turn))
+    }
+
+    /// How far the outer front corner travels in a wheel.
+    pub fn wheel_distance(&self, turn: Degrees) -> Inches {
+        self.width() * turn.radians().abs()
+    }
+
+    /// The wheel in which the outer front corner travels so far.
+    pub fn wheel_for(&self, distance: Inches) -> Degrees {
+        Degrees::from_radians(distance.0 / self.width().0)
+    }
+}

@@ -1,0 +1,164 @@
+use std::{
+    fmt,
+    ops::{Add, Mul, Neg, Sub},
+};
+
+use serde::{Deserialize, Serialize};
+
+/// A place on the table, or a step across it, in inches from the bottom left corner.
+pub type Point = glam::DVec2;
+
+/// The one tolerance, in inches: things nearer than this touch, and lengths that differ by less are equal.
+pub const TOLERANCE: f64 = 0.001;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Inches(pub f64);
+
+/// Clockwise. As a facing, 0 looks up the table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Degrees(pub f64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Hand {
+    Left,
+    Right,
+}
+
+impl Hand {
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    /// Right is positive, both across a unit's front and as a turn.
+    pub fn sign(self) -> f64 {
+        if self == Self::Right { 1.0 } else { -1.0 }
+    }
+
+    pub fn of(turn: Degrees) -> Self {
+        if turn.0 < 0.0 { Self::Left } else { Self::Right }
+    }
+}
+
+impl fmt::Display for Hand {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if *self == Self::Right { "right" } else { "left" })
+    }
+}
+
+impl Inches {
+    pub const ZERO: Self = Self(0.0);
+
+    pub fn from_millimetres(millimetres: f64) -> Self {
+        Self(millimetres / 25.4)
+    }
+
+    pub fn is_within(self, limit: Self) -> bool {
+        self.0 <= limit.0 + TOLERANCE
+    }
+
+    pub fn is_about(self, other: Self) -> bool {
+        (self.0 - other.0).abs() <= TOLERANCE
+    }
+}
+
+impl Degrees {
+    pub fn from_radians(radians: f64) -> Self {
+        Self(radians.to_degrees())
+    }
+
+    pub fn radians(self) -> f64 {
+        self.0.to_radians()
+    }
+
+    /// The facing that looks along a step.
+    pub fn along(step: Point) -> Self {
+        Self::from_radians(libm::atan2(step.x, step.y)).as_facing()
+    }
+
+    /// From 0 up to 360. Rounding dust is swept off whole degrees, so a unit that turns and turns back is square.
+    pub fn as_facing(self) -> Self {
+        let whole = self.0.round();
+        let angle = if (self.0 - whole).abs() < 1e-9 { whole } else { self.0 };
+        Self(angle.rem_euclid(360.0) + 0.0)
+    }
+
+    /// The shorter turn to another facing: negative to the left.
+    pub fn turn_to(self, other: Self) -> Self {
+        Self((other.0 - self.0 + 180.0).rem_euclid(360.0) - 180.0)
+    }
+
+    /// One inch along this facing. It is exact at the four square facings.
+    pub fn direction(self) -> Point {
+        let quarters = (self.0 / 90.0).round();
+        let rest = (self.0 - 90.0 * quarters).to_radians();
+        let (sin, cos) = if rest == 0.0 { (0.0, 1.0) } else { libm::sincos(rest) };
+        match (quarters as i64).rem_euclid(4) {
+            0 => Point::new(sin, cos),
+            1 => Point::new(cos, -sin),
+            2 => Point::new(-sin, -cos),
+            _ => Point::new(-cos, sin),
+        }
+    }
+
+    /// A step turned clockwise by this angle.
+    pub fn turn(self, step: Point) -> Point {
+        let ahead = self.direction();
+        step.y * ahead - step.x * ahead.perp()
+    }
+}
+
+macro_rules! measure {
+    ($name:ident, $mark:literal, $scale:literal) => {
+        impl $name {
+            pub fn min(self, other: Self) -> Self {
+                Self(self.0.min(other.0))
+            }
+
+            pub fn max(self, other: Self) -> Self {
+                Self(self.0.max(other.0))
+            }
+
+            pub fn abs(self) -> Self {
+                Self(self.0.abs())
+            }
+        }
+
+        impl Add for $name {
+            type Output = Self;
+            fn add(self, other: Self) -> Self {
+                Self(self.0 + other.0)
+            }
+        }
+
+        impl Sub for $name {
+            type Output = Self;
+            fn sub(self, other: Self) -> Self {
+                Self(self.0 - other.0)
+            }
+        }
+
+        impl Neg for $name {
+            type Output = Self;
+            fn neg(self) -> Self {
+                Self(-self.0)
+            }
+        }
+
+        impl Mul<f64> for $name {
+            type Output = Self;
+            fn mul(self, factor: f64) -> Self {
+                Self(self.0 * factor)
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                write!(f, "{}{}", (self.0 * $scale).round() / $scale + 0.0, $mark)
+            }
+        }
+    };
+}
+
+measure!(Inches, "\"", 100.0);
+measure!(Degrees, "°", 10.0);

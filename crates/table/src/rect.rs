@@ -1,0 +1,106 @@
+use crate::{Inches, Point, TOLERANCE};
+
+/// A rectangle at any angle: a base, a block of them, or a part of the table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rect {
+    pub centre: Point,
+    /// One inch towards its front.
+    pub ahead: Point,
+    /// Half its width and half its depth.
+    pub half: Point,
+}
+
+impl Rect {
+    /// Square to the table, between two opposite corners.
+    pub fn between(one: Point, other: Point) -> Self {
+        Self { centre: (one + other) / 2.0, ahead: Point::Y, half: (other - one).abs() / 2.0 }
+    }
+
+    pub fn right(&self) -> Point {
+        -self.ahead.perp()
+    }
+
+    /// Clockwise from the front left.
+    pub fn corners(&self) -> [Point; 4] {
+        let (across, along) = (self.right() * self.half.x, self.ahead * self.half.y);
+        [along - across, along + across, across - along, -across - along].map(|corner| self.centre + corner)
+    }
+
+    /// Clockwise from the front.
+    pub fn sides(&self) -> [[Point; 2]; 4] {
+        let [a, b, c, d] = self.corners();
+        [[a, b], [b, c], [c, d], [d, a]]
+    }
+
+    pub(crate) fn radius(&self) -> f64 {
+        self.half.length()
+    }
+
+    pub(crate) fn shrunk(&self, by: f64) -> Self {
+        Self { half: (self.half - by).max(Point::ZERO), ..*self }
+    }
+
+    /// How far to the right of the centre (`x`) and ahead of it (`y`) a place lies.
+    pub(crate) fn locate(&self, place: Point) -> Point {
+        let step = place - self.centre;
+        Point::new(step.dot(self.right()), step.dot(self.ahead))
+    }
+
+    /// Half the length of its shadow on an axis.
+    fn reach(&self, axis: Point) -> f64 {
+        self.half.x * self.right().dot(axis).abs() + self.half.y * self.ahead.dot(axis).abs()
+    }
+
+    /// The least shift that would part the two. It is negative when they are apart.
+    fn penetration(&self, other: &Self) -> f64 {
+        let step = other.centre - self.centre;
+        [self.ahead, self.right(), other.ahead, other.right()]
+            .map(|axis| self.reach(axis) + other.reach(axis) - step.dot(axis).abs())
+            .into_iter()
+            .fold(f64::INFINITY, f64::min)
+    }
+
+    /// Touching is not overlapping.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.penetration(other) > TOLERANCE
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        other.corners().iter().all(|&corner| self.distance_to_point(corner).is_within(Inches::ZERO))
+    }
+
+    pub fn nearest_point(&self, place: Point) -> Point {
+        let local = self.locate(place).clamp(-self.half, self.half);
+        self.centre + self.right() * local.x + self.ahead * local.y
+    }
+
+    pub fn distance_to_point(&self, place: Point) -> Inches {
+        Inches((self.locate(place).abs() - self.half).max(Point::ZERO).length())
+    }
+
+    /// Between the closest points.
+    pub fn distance_to(&self, other: &Self) -> Inches {
+        if self.penetration(other) >= 0.0 {
+            return Inches::ZERO;
+        }
+        let from = |one: &Self, other: &Self| one.corners().map(|corner| other.distance_to_point(corner));
+        from(self, other).into_iter().chain(from(other, self)).fold(Inches(f64::INFINITY), Inches::min)
+    }
+
+    /// How far a ray runs before it meets the rectangle, in lengths of `direction`.
+    pub fn hit_by(&self, from: Point, direction: Point) -> Option<f64> {
+        let start = self.locate(from);
+        let step = Point::new(direction.dot(self.right()), direction.dot(self.ahead));
+        let (mut enters, mut leaves) = (0.0f64, f64::INFINITY);
+        for axis in 0..2 {
+            if step[axis].abs() > 1e-12 {
+                let [a, b] = [-1.0, 1.0].map(|side| (side * self.half[axis] - start[axis]) / step[axis]);
+                enters = enters.max(a.min(b));
+                leaves = leaves.min(a.max(b));
+            } else if start[axis].abs() > self.half[axis] {
+                return None;
+            }
+        }
+        (enters <= leaves).then_some(enters)
+    }
+}

@@ -1,0 +1,37 @@
+//! What a formation's front rank can see, within its 90° front arc.
+
+use crate::{Face, Formation, Point, Rect, TOLERANCE};
+
+/// Whether any part of the target lies in the front arc, whatever stands between.
+pub fn in_front_arc(viewer: &Formation, target: &Formation) -> bool {
+    sees(viewer, target, &[])
+}
+
+/// Whether a clear line runs from the front of some front-rank model to some part of the target.
+pub fn sees(viewer: &Formation, target: &Formation, screens: &[Rect]) -> bool {
+    let front = viewer.edge(Face::Front);
+    let blocks = target.blocks();
+    let reach = front.middle().distance(target.centre()) + front.length() + target.outline().radius();
+    let screens: Vec<&Rect> =
+        screens.iter().filter(|screen| screen.distance_to_point(front.middle()).0 < reach).collect();
+    // Both corners and the middle of each base. The outer corners carry the arc's edges.
+    let mut eyes = (0..=2 * front.models).map(|half_bases| front.point(f64::from(half_bases) * front.pitch / 2.0));
+    eyes.any(|eye| sees_from(eye, viewer.pose.ahead(), &blocks, &screens))
+}
+
+/// What is nearest along a line changes only at a corner, so lines just to each side of every corner settle it.
+fn sees_from(eye: Point, ahead: Point, target: &[Rect], screens: &[&Rect]) -> bool {
+    let is_clear = |line: Point| {
+        let in_arc = line.dot(ahead) >= line.perp_dot(ahead).abs() - 2.0 * TOLERANCE && line != Point::ZERO;
+        let hit = || target.iter().filter_map(|block| block.hit_by(eye, line)).reduce(f64::min);
+        let screened = |hit| screens.iter().any(|screen| screen.hit_by(eye, line).is_some_and(|first| first < hit));
+        in_arc && hit().is_some_and(|hit| !screened(hit))
+    };
+    let corners = target.iter().chain(screens.iter().copied()).flat_map(Rect::corners);
+    let past_corners = corners.flat_map(|corner| {
+        let line = corner - eye;
+        let aside = line.perp().normalize_or_zero() * (TOLERANCE / 2.0);
+        [line + aside, line - aside]
+    });
+    [ahead, ahead + ahead.perp(), ahead - ahead.perp()].into_iter().chain(past_corners).any(is_clear)
+}

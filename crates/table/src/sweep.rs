@@ -1,0 +1,176 @@
+//! How far a formation can go before it meets something. The answers are solved, not stepped, so no corner is missed.
+
+use std::f64::consts::TAU;
+
+use crate::{Degrees, Formation, Hand, Inches, Point, Rect, TOLERANCE};
+
+/// A start this little past a boundary is rounding, and counts as on it.
+const DUST: f64 = 1e-9;
+
+/// Something that a move must keep clear of.
+#[derive(Clone, Copy, Debug)]
+pub struct Obstacle {
+    pub rect: Rect,
+    /// A mover that starts nearer than this may leave, but not come nearer still.
+    pub clearance: Inches,
+}
+
+impl Obstacle {
+    pub fn of(formation: &Formation, clearance: Inches) -> impl Iterator<Item = Self> + use<> {
+        formation.blocks().into_iter().map(move |rect| Self { rect, clearance })
+    }
+
+    /// Walls round an area that is square to the table.
+    pub fn around(area: &Rect) -> [Self; 4] {
+        [Point::X, Point::Y, -Point::X, -Point::Y].map(|side| {
+            let thick = area.half.max_element();
+            let centre = area.centre + side * (area.half + thick);
+            Self { rect: Rect { centre, ahead: Point::Y, half: Point::splat(thick) }, clearance: Inches::ZERO }
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Motion {
+    /// Along this step.
+    Slide(Point),
+    Swing {
+        pivot: Point,
+        turn: Degrees,
+    },
+}
+
+impl Motion {
+    pub fn forward(mover: &Formation, distance: Inches) -> Self {
+        Self::Slide(mover.pose.ahead() * distance.0)
+    }
+
+    pub fn wheel(mover: &Formation, turn: Degrees) -> Self {
+        Self::Swing { pivot: mover.front_corner(Hand::of(turn)), turn }
+    }
+
+    /// Where the mover stands after this share of the motion, from 0 to 1.
+    pub fn carry(self, mover: &Formation, share: f64) -> Formation {
+        mover.at(match self {
+            Self::Slide(step) => mover.pose.shifted(step * share),
+            Self::Swing { pivot, turn } => mover.pose.swung(pivot, turn * share),
+        })
+    }
+
+    /// The share of the motion that is done when the obstacle stops it, if it does.
+    pub fn stopped_by(self, mover: &Formation, obstacle: &Obstacle) -> Option<f64> {
+        self.stops(&mover.blocks(), obstacle)
+    }
+
+    /// The share of the motion that is free of every obstacle: 1 if all of it is.
+    pub fn free_share(self, mover: &Formation, obstacles: &[Obstacle]) -> f64 {
+        let blocks = mover.blocks();
+        obstacles.iter().filter_map(|obstacle| self.stops(&blocks, obstacle)).fold(1.0, f64::min)
+    }
+
+    pub fn is_free(self, mover: &Formation, obstacles: &[Obstacle]) -> bool {
+        let blocks = mover.blocks();
+        obstacles.iter().all(|obstacle| self.stops(&blocks, obstacle).is_none())
+    }
+
+    /// Where the mover ends if it goes as far as it can.
+    pub fn as_far_as_free(self, mover: &Formation, obstacles: &[Obstacle]) -> Formation {
+        self.carry(mover, self.free_share(mover, obstacles))
+    }
+
+    fn stops(self, blocks: &[Rect], obstacle: &Obstacle) -> Option<f64> {
+        let near = |block: &&Rect| {
+            obstacle.rect.distance_to_point(block.centre).0
+                <= block.radius() + self.travel(block.centre) + obstacle.clearance.0
+        };
+        let stop = |block: &Rect| {
+            let gap =
+                blocks.iter().map(|block| block.distance_to(&obstacle.rect)).fold(obstacle.clearance, Inches::min);
+            // A graze within the tolerance passes. A real block stops the mover at the true distance.
+            let deep = self.first_touch(block, &obstacle.rect.shrunk(TOLERANCE), gap.0)?;
+            Some(self.first_touch(block, &obstacle.rect, gap.0).map_or(0.0, |touch| touch.min(deep)))
+        };
+        blocks.iter().filter(near).filter_map(stop).reduce(f64::min)
+    }
+
+    fn travel(self, point: Point) -> f64 {
+        match self {
+            Self::Slide(step) => step.length(),
+            Self::Swing { pivot, turn } => point.distance(pivot) * turn.radians().abs().min(2.0),
+        }
+    }
+
+    fn reversed(self) -> Self {
+        match self {
+            Self::Slide(step) => Self::Slide(-step),
+            Self::Swing { pivot, turn } => Self::Swing { pivot, turn: -turn },
+        }
+    }
+
+    /// Two convex shapes first come within a gap at a corner of one or the other.
+    fn first_touch(self, mover: &Rect, fixed: &Rect, gap: f64) -> Option<f64> {
+        let corners = |motion: Self, moving: &Rect, still: &Rect| {
+            moving.corners().into_iter().filter_map(|corner| motion.corner_enters(corner, still, gap)).reduce(f64::min)
+        };
+        corners(self, mover, fixed).into_iter().chain(corners(self.reversed(), fixed, mover)).reduce(f64::min)
+    }
+
+    /// When a moving point first comes within `gap` of a rectangle: across a side, or into the circle at a corner.
+    fn corner_enters(self, point: Point, rect: &Rect, gap: f64) -> Option<f64> {
+        let outwards = [rect.ahead, rect.right(), -rect.ahead, -rect.right()];
+        let sides = rect.sides().into_iter().zip(outwards).filter_map(|([start, end], out)| {
+            let (share, place) = self.crosses_line(point, start + out * gap, out)?;
+            (-DUST..=start.distance(end) + DUST).contains(&(place - start).dot(-out.perp())).then_some(share)
+        });
+        let corners = rect.corners().into_iter().filter(|_| gap > DUST);
+        sides.chain(corners.filter_map(|corner| self.enters_circle(point, corner, gap))).reduce(f64::min)
+    }
+
+    /// When and where a moving point crosses a line against its outward normal.
+    fn crosses_line(self, point: Point, on_line: Point, out: Point) -> Option<(f64, Point)> {
+        match self {
+            Self::Slide(step) => {
+                let (height, closing) = ((point - on_line).dot(out), -step.dot(out));
+                let share = (height / closing).max(0.0);
+                (closing > DUST && height >= -DUST && share <= 1.0).then(|| (share, point + step * share))
+            }
+            Self::Swing { pivot, turn } => {
+                let arm = point - pivot;
+                let reached = entering_arm(arm, out, (on_line - pivot).dot(out), turn)?;
+                Some((share_of_swing(arm, reached, turn)?, pivot + reached))
+            }
+        }
+    }
+
+    fn enters_circle(self, point: Point, centre: Point, radius: f64) -> Option<f64> {
+        match self {
+            Self::Slide(step) => {
+                let from = point - centre;
+                let (closing, outside) = (-from.dot(step), from.length_squared() - radius * radius);
+                let root = closing * closing - step.length_squared() * outside;
+                let share = ((closing - root.sqrt()) / step.length_squared()).max(0.0);
+                (closing > DUST && outside >= -DUST && root >= 0.0 && share <= 1.0).then_some(share)
+            }
+            Self::Swing { pivot, turn } => {
+                // The two circles meet on a line square to the one between their centres.
+                let (arm, towards) = (point - pivot, centre - pivot);
+                let along =
+                    (arm.length_squared() - radius * radius + towards.length_squared()) / (2.0 * towards.length());
+                share_of_swing(arm, entering_arm(arm, -towards.try_normalize()?, -along, turn)?, turn)
+            }
+        }
+    }
+}
+
+/// Where a swinging arm's height along `out` falls through `height`.
+fn entering_arm(arm: Point, out: Point, height: f64, turn: Degrees) -> Option<Point> {
+    let across = arm.length_squared() - height * height;
+    (across > DUST).then(|| out * height - out.perp() * (across.sqrt() * turn.0.signum()))
+}
+
+fn share_of_swing(arm: Point, reached: Point, turn: Degrees) -> Option<f64> {
+    let angle = libm::atan2(-arm.perp_dot(reached), arm.dot(reached)) * turn.0.signum();
+    let angle = if angle < -1e-7 { angle + TAU } else { angle.max(0.0) };
+    let share = angle / turn.radians().abs();
+    (share <= 1.0).then_some(share)
+}

@@ -34,6 +34,11 @@ impl Dice {
         Self { count, sides: 6, plus: 0 }
     }
 
+    /// With more, or less, added to the dice. What is added never falls below nothing.
+    pub fn plus(self, more: i32) -> Self {
+        Self { plus: (i32::from(self.plus) + more).clamp(0, LARGEST as i32) as u8, ..self }
+    }
+
     pub fn as_fixed(self) -> Option<u8> {
         (self.count == 0).then_some(self.plus)
     }

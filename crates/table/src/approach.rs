@@ -53,12 +53,17 @@ impl Approach<'_> {
         search(false).or_else(|| target_may_turn.then(|| search(true)).flatten())
     }
 
+    /// How far the mover starts to its right of the middle of the face.
+    pub fn start_offset(&self) -> f64 {
+        docked(&self.target.edge(self.face), 0.0).locate(self.mover.pose.at).x
+    }
+
     /// Where the mover would end with no wheel, as an offset. It may miss the face altogether.
-    pub fn straight_offset(&self) -> f64 {
+    fn straight_offset(&self) -> f64 {
         let dock = docked(&self.target.edge(self.face), 0.0);
         let closing = self.mover.pose.ahead().dot(dock.ahead());
         if closing < 0.1 {
-            return dock.locate(self.mover.pose.at).x;
+            return self.start_offset();
         }
         let [left, right] = Hand::BOTH.map(|hand| dock.locate(self.mover.front_corner(hand)));
         let (hand, lead) = if left.y > right.y { (Hand::Left, left) } else { (Hand::Right, right) };

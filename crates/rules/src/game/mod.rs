@@ -1,0 +1,155 @@
+//! A game is a value, and play is a log. The terminal, the players and outside programs all come in by [`Game`].
+
+mod board;
+mod event;
+mod order;
+mod order_text;
+mod record;
+mod script;
+mod setup;
+
+use std::sync::Arc;
+
+use rankfile_dice::Cup;
+use rankfile_table::{Face, Inches, Rect};
+use serde::Serialize;
+
+pub(crate) use self::event::Log;
+pub use self::{
+    board::{Board, Charge, Engagement, Mark, Piece, Question, Rout, Status, Step, UnitId},
+    event::{Change, Event, Refusal},
+    order::{Choice, Order, Pending, Way},
+    record::{Entry, Record},
+    script::Played,
+    setup::{Army, MOST_UNITS, Misplaced, STANDARD_TABLE, Setup},
+};
+use crate::{Side, ruleset::Rule};
+
+/// The behaviour of an edition that its data cannot hold.
+pub(crate) trait Edition: Sync {
+    /// Whether a game can start from this setup.
+    fn check(&self, setup: &Setup) -> Result<(), Misplaced>;
+    /// Runs the game up to its first decision.
+    fn open(&self, setup: &Setup, board: &mut Board, log: &mut Log);
+    /// Carries out an order that is due, and runs on to the next decision. A refusal comes before any change or die.
+    fn obey(&self, setup: &Setup, board: &mut Board, log: &mut Log, order: Order) -> Result<(), Refusal>;
+    /// The plainest choice comes first.
+    fn legal(&self, setup: &Setup, board: &Board) -> Vec<Choice>;
+    fn measure_charge(&self, setup: &Setup, board: &Board, unit: UnitId, target: UnitId) -> Result<Reach, Refusal>;
+    fn zone(&self, setup: &Setup, side: Side) -> Rect;
+    fn score(&self, setup: &Setup, board: &Board) -> Score;
+}
+
+/// A charge, measured.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reach {
+    pub distance: Inches,
+    /// The face of the target that it would hit.
+    pub face: Face,
+}
+
+/// The result if the game ended now.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Score {
+    pub points: [f64; 2],
+    pub winner: Option<Side>,
+}
+
+/// A game in progress. It is cheap to clone, and does no I/O.
+#[derive(Clone, Debug)]
+pub struct Game {
+    setup: Arc<Setup>,
+    board: Board,
+    cup: Cup,
+}
+
+impl Game {
+    /// The game at its first decision, and what happened on the way there.
+    pub fn start(setup: Arc<Setup>, cup: Cup) -> (Self, Vec<Event>) {
+        let (mut board, mut log) = (setup.empty_board(), Log::new(cup));
+        setup.rules.edition().open(&setup, &mut board, &mut log);
+        (Self { setup, board, cup: log.cup }, log.events)
+    }
+
+    pub fn setup(&self) -> &Arc<Setup> {
+        &self.setup
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn pending(&self) -> Pending {
+        match (self.board.questions.first(), self.board.step) {
+            (Some(&question), _) => Pending::Answer { side: self.setup.side(question.unit()), question },
+            (None, Step::Over) => Pending::Over,
+            (None, step) => Pending::Orders { side: self.board.side, step },
+        }
+    }
+
+    /// The discrete choices, and the bounds of the continuous ones. The plainest comes first.
+    pub fn legal(&self) -> Vec<Choice> {
+        self.setup.rules.edition().legal(&self.setup, &self.board)
+    }
+
+    /// Carries out an order. A refusal leaves the game as it was.
+    pub fn apply(&mut self, order: Order) -> Result<Vec<Event>, Refusal> {
+        self.check_it_is_due(order)?;
+        let mut log = Log::new(self.cup.clone());
+        self.setup.rules.edition().obey(&self.setup, &mut self.board, &mut log, order)?;
+        self.cup = log.cup;
+        Ok(log.events)
+    }
+
+    /// What a charge would involve if it were declared now, whoever's turn it is.
+    pub fn measure_charge(&self, unit: UnitId, target: UnitId) -> Result<Reach, Refusal> {
+        self.setup.rules.edition().measure_charge(&self.setup, &self.board, unit, target)
+    }
+
+    /// Where a side deploys.
+    pub fn zone(&self, side: Side) -> Rect {
+        self.setup.rules.edition().zone(&self.setup, side)
+    }
+
+    pub fn score(&self) -> Score {
+        self.setup.rules.edition().score(&self.setup, &self.board)
+    }
+
+    fn check_it_is_due(&self, order: Order) -> Result<(), Refusal> {
+        let refuse = |rule, why: String| Err(Refusal { rule: self.setup.rules.id(rule), why });
+        if order.unit().into_iter().chain(order.target()).any(|unit| !self.setup.has(unit)) {
+            return refuse(Rule::Turn, "There is no such unit in this game.".into());
+        }
+        let name = order.unit().map_or("", |unit| self.setup.name(unit));
+        match (self.pending(), order.step()) {
+            (Pending::Over, _) => refuse(Rule::Turn, "The game is over.".into()),
+            (Pending::Answer { question, .. }, _) if order.answers(question) => Ok(()),
+            (Pending::Answer { question, .. }, _) => {
+                refuse(Rule::Turn, format!("{} must decide what to do first.", self.setup.name(question.unit())))
+            }
+            (_, None) => match order {
+                Order::Pursue { .. } | Order::Restrain { .. } | Order::Overrun { .. } => {
+                    refuse(Rule::Pursuit, format!("{name} have nobody to pursue."))
+                }
+                Order::PressOn { .. } => refuse(Rule::Redirect, format!("{name} have no charge to redirect.")),
+                _ => refuse(Rule::Reaction, format!("{name} have no charge to react to.")),
+            },
+            (Pending::Orders { step, .. }, Some(due)) if step != due => {
+                let what = ["deployment", "declaring charges", "", "remaining moves", "combat", "", ""];
+                refuse(
+                    Rule::Turn,
+                    format!(
+                        "That order belongs to {}, and the turn is at {}.",
+                        what[due as usize], what[step as usize]
+                    ),
+                )
+            }
+            (Pending::Orders { side, .. }, _) => match order.unit() {
+                Some(unit) if self.setup.side(unit) != side && !matches!(order, Order::Fight { .. }) => {
+                    refuse(Rule::Turn, format!("It is side {side}'s turn, and {name} are on side {}.", side.other()))
+                }
+                _ => Ok(()),
+            },
+        }
+    }
+}

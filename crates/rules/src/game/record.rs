@@ -1,0 +1,196 @@
+//! A saved game: the setup, the orders, and the events with their dice.
+
+use std::sync::Arc;
+
+use rankfile_dice::Cup;
+use rankfile_table::{Point, Pose};
+use serde::{Deserialize, Serialize};
+
+use super::{Army, Change, Event, Game, Order, Setup, Status};
+use crate::{
+    FORMAT, Problem, Ruleset, Side, Source, check_format,
+    ruleset::Recipe,
+    warhammer::{MOST_FILES, Regiment, Unit},
+    words::printable,
+};
+
+/// An order and all that followed from it. The first entry of a game has no order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order: Option<Order>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedArmy {
+    name: String,
+    units: Vec<Unit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    format: u32,
+    rules: Recipe,
+    pub seed: u64,
+    /// Thrown by the players, and used before the seed's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    dice: Vec<u8>,
+    table: Point,
+    armies: [SavedArmy; 2],
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    position: Option<Vec<Pose>>,
+    pub log: Vec<Entry>,
+}
+
+impl Record {
+    /// Starts a game, and the record to add its orders to.
+    pub fn start(setup: Arc<Setup>, seed: u64, dice: &[u8]) -> Result<(Game, Self), Problem> {
+        let saved = |army: &Army| SavedArmy {
+            name: army.name.clone(),
+            units: army.units.iter().map(|regiment| regiment.unit().clone()).collect(),
+        };
+        let mut record = Self {
+            format: FORMAT,
+            rules: setup.rules.recipe().clone(),
+            seed,
+            dice: dice.to_vec(),
+            table: setup.table,
+            armies: setup.armies.each_ref().map(saved),
+            position: setup.position.clone(),
+            log: vec![],
+        };
+        let (game, events) = Game::start(setup, record.cup()?);
+        record.log.push(Entry { order: None, events });
+        Ok((game, record))
+    }
+
+    pub fn read(source: &Source) -> Result<Self, Problem> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+        }
+        let damaged = |error: serde_json::Error| {
+            let line: usize =
+                source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let place = line + error.column().saturating_sub(1);
+            let cause = error.to_string();
+            Problem::new(format!("not a saved game: {}", cause.split(" at line ").next().unwrap_or_default()))
+                .with_help("`rankfile battle --save FILE` writes one")
+                .at(source, place..place + 1)
+        };
+        let header: Header = serde_json::from_str(&source.text).map_err(damaged)?;
+        check_format(header.format).map_err(|problem| problem.in_file(&source.name))?;
+        let mut record: Self = serde_json::from_str(&source.text).map_err(damaged)?;
+        record.armies.iter_mut().for_each(|army| army.name = printable(&army.name));
+        Ok(record)
+    }
+
+    /// JSON, with one entry of the log on each line.
+    pub fn write(&self) -> String {
+        fn json(value: &impl Serialize) -> String {
+            serde_json::to_string(value).unwrap_or_else(|error| unreachable!("a record has only plain data: {error}"))
+        }
+        let head = json(&Self { log: vec![], ..self.clone() });
+        let entries: Vec<String> = self.log.iter().map(json).collect();
+        format!("{}\n{}\n]}}\n", head.trim_end_matches("]}"), entries.join(",\n"))
+    }
+
+    fn cup(&self) -> Result<Cup, Problem> {
+        Cup::with_dice(self.seed, &self.dice).map_err(|error| Problem::new(error.to_string()))
+    }
+
+    fn setup(&self) -> Result<Arc<Setup>, Problem> {
+        let rules = Ruleset::from_recipe(&self.rules)?;
+        let army = |side: Side| -> Result<Army, Problem> {
+            let SavedArmy { name, units } = self.armies[side].clone();
+            let units = units.into_iter().map(|unit| Regiment::muster(unit, &rules).map_err(|unfit| unfit.problem));
+            Ok(Army { name, units: units.collect::<Result<_, _>>()? })
+        };
+        let armies = [army(Side::A)?, army(Side::B)?];
+        Ok(Arc::new(Setup::unjudged(rules, armies, self.table, self.position.clone())?))
+    }
+
+    /// The game as it ended. The events are applied, and not judged again.
+    pub fn open(&self) -> Result<Game, Problem> {
+        self.replay(|_, _| {})
+    }
+
+    /// Opens the game, showing `watch` each event beside the game as it stood just before it.
+    pub fn replay(&self, mut watch: impl FnMut(&Game, &Event)) -> Result<Game, Problem> {
+        let setup = self.setup()?;
+        let mut game = Game { board: setup.empty_board(), setup, cup: self.cup()? };
+        for (number, entry) in self.log.iter().enumerate() {
+            for event in &entry.events {
+                if !event.changes.iter().all(|change| is_sound(change, &game.setup)) {
+                    return Err(Problem::new(format!(
+                        "entry {number} of the log is damaged: it does not fit the armies"
+                    )));
+                }
+                watch(&game, event);
+                event.changes.iter().for_each(|change| game.board.apply(change));
+                game.cup.d6s(event.dice.len());
+            }
+        }
+        Ok(game)
+    }
+
+    /// Judges the orders again under today's rules. Returns the first difference, if there is one.
+    pub fn verify(&self) -> Result<Option<String>, Problem> {
+        let setup = self.setup()?;
+        setup.rules.edition().check(&setup).map_err(|misplaced| misplaced.problem)?;
+        let (mut game, opening) = Game::start(setup.clone(), self.cup()?);
+        let mut opening = Some(opening);
+        for (number, Entry { order, events }) in self.log.iter().enumerate() {
+            let judged = match (opening.take(), order) {
+                (Some(opening), None) => Ok(opening),
+                (None, Some(order)) => game.apply(*order),
+                _ => {
+                    return Err(Problem::new(format!(
+                        "entry {number} of the log is damaged: only the first has no order"
+                    )));
+                }
+            };
+            let judged = match judged {
+                Ok(judged) => judged,
+                Err(refusal) => return Ok(Some(format!("Order {number} is refused: {refusal}"))),
+            };
+            // Wording may improve between versions. The dice and their effects may not differ.
+            let matters = |event: &&Event| !event.dice.is_empty() || !event.changes.is_empty();
+            let (mut saved, mut judged) = (events.iter().filter(matters), judged.iter().filter(matters));
+            loop {
+                match (saved.next(), judged.next()) {
+                    (None, None) => break,
+                    (Some(old), Some(new)) if old.dice == new.dice && old.changes == new.changes => {}
+                    (old, new) => {
+                        let [old, new] = [old, new].map(|event| {
+                            event.map_or("nothing".into(), |event| {
+                                format!("\"{}\" {:?}", printable(&event.text), event.dice)
+                            })
+                        });
+                        return Ok(Some(format!(
+                            "After order {number} the file has {old}, and the rules give {new}, or differ in its effect."
+                        )));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Whether a change read from a file can be applied without breaking the board.
+fn is_sound(change: &Change, setup: &Setup) -> bool {
+    change.units().into_iter().all(|unit| setup.has(unit))
+        && match *change {
+            Change::Placed { pose, files, .. } => {
+                (1..=MOST_FILES).contains(&files) && pose.at.abs().max_element() < 1e4 && pose.facing.0.abs() <= 360.0
+            }
+            Change::Wounded { unit, wounds, models } => {
+                models <= setup.regiment(unit).unit().models && wounds <= 10 * models
+            }
+            Change::Became { status, .. } => status != Status::Engaged,
+            Change::Engaged(engagement) => engagement.units.map(|unit| setup.side(unit)) == Side::BOTH,
+            _ => true,
+        }
+}

@@ -1,0 +1,77 @@
+//! Following a list of orders that leaves the obvious unsaid.
+
+use super::{Choice, Entry, Game, Order, Pending, Question, Refusal, Step};
+
+#[derive(Debug)]
+pub struct Played {
+    /// Every order that was carried out, the implied ones included.
+    pub entries: Vec<Entry>,
+    /// The place in the list of the order that stopped play, and why it did.
+    pub refused: Option<(usize, Refusal)>,
+}
+
+impl Game {
+    /// Plays orders until one is refused. An order for a later step closes the steps before it, and a question that
+    /// the orders leave open takes its plainest answer. A refused order closes no step.
+    pub fn follow(&mut self, orders: &[Order]) -> Played {
+        let mut waiting: Vec<(usize, Order)> = orders.iter().copied().enumerate().rev().collect();
+        let mut entries = vec![];
+        let mut before_closing: Option<(Game, usize)> = None;
+        loop {
+            let next = waiting.last().map(|&(_, order)| order);
+            let (place, order) = match (self.pending(), next) {
+                (Pending::Answer { question, .. }, _) => match find_answer(&waiting, question) {
+                    Some(index) => (Some(index), waiting[index].1),
+                    None => (None, self.plainest()),
+                },
+                (_, None) => return Played { entries, refused: None },
+                (Pending::Orders { step: step @ (Step::Charges | Step::Moves), .. }, Some(next))
+                    if next.step() > Some(step) =>
+                {
+                    before_closing.get_or_insert_with(|| (self.clone(), entries.len()));
+                    (None, if step == Step::Charges { Order::EndCharges } else { Order::EndMovement })
+                }
+                (_, Some(next)) => (Some(waiting.len() - 1), next),
+            };
+            match self.apply(order) {
+                Ok(events) => entries.push(Entry { order: Some(order), events }),
+                Err(refusal) => {
+                    if let Some((game, length)) = before_closing {
+                        *self = game;
+                        entries.truncate(length);
+                    }
+                    let stopped_at = place.or(waiting.len().checked_sub(1)).map_or(0, |index| waiting[index].0);
+                    return Played { entries, refused: Some((stopped_at, refusal)) };
+                }
+            }
+            if let Some(index) = place {
+                waiting.remove(index);
+                before_closing = None;
+            }
+        }
+    }
+
+    fn plainest(&self) -> Order {
+        match self.legal().first() {
+            Some(&Choice::Order(order)) => order,
+            _ => Order::EndTurn,
+        }
+    }
+}
+
+/// Players often declare every charge before any reaction, or list pursuits in their own order, so an answer may stand
+/// behind other declarations and answers. `waiting` has the next order last.
+fn find_answer(waiting: &[(usize, Order)], question: Question) -> Option<usize> {
+    let is_charge_question = matches!(question, Question::React { .. } | Question::Redirect { .. });
+    for (index, &(_, order)) in waiting.iter().enumerate().rev() {
+        if order.answers(question) {
+            return Some(index);
+        }
+        // An answer after a second charge on the same unit is the answer to that one.
+        let is_another_charge = is_charge_question && order.target().is_some_and(|target| target != question.unit());
+        if order.step().is_some() && !(is_another_charge && order.step() == Some(Step::Charges)) {
+            return None;
+        }
+    }
+    None
+}

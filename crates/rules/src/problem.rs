@@ -1,0 +1,120 @@
+//! Bad input, told so that the user can fix it: the file, the place, the cause and the cure.
+
+use std::{fmt, ops::Range};
+
+use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::words::printable;
+
+/// How much of a long line is shown on each side of the fault.
+const CONTEXT_BYTES: usize = 100;
+
+/// Text that a user gave us, with the name that they know it by.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Problem {
+    message: String,
+    help: Option<String>,
+    place: Option<Box<Place>>,
+}
+
+#[derive(Debug)]
+struct Place {
+    excerpt: NamedSource<String>,
+    span: Range<usize>,
+}
+
+impl Problem {
+    pub fn new(message: impl AsRef<str>) -> Self {
+        Self { message: printable(message.as_ref()), help: None, place: None }
+    }
+
+    pub fn with_help(self, help: impl AsRef<str>) -> Self {
+        let lines: Vec<String> = help.as_ref().lines().map(printable).collect();
+        Self { help: Some(lines.join("\n")), ..self }
+    }
+
+    /// Points at the bytes of a source that are at fault. A problem that already has its place keeps it.
+    pub fn at(self, source: &Source, span: Range<usize>) -> Self {
+        if self.place.is_some() {
+            return self;
+        }
+        let text = source.text.as_str();
+        let start = text.floor_char_boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |newline| start + newline);
+        let end = text.floor_char_boundary(span.end.clamp(start, line_end).min(start + CONTEXT_BYTES));
+        let before = &text[text.ceil_char_boundary(start.saturating_sub(CONTEXT_BYTES)).max(line_start)..start];
+        let after = &text[end..text.floor_char_boundary(end + CONTEXT_BYTES).min(line_end)];
+        let (lines_above, column) = (text[..start].matches('\n').count(), text[line_start..start].chars().count() + 1);
+
+        // Only the faulty line is kept. Empty ones stand in above it, so that its number is right.
+        let (lead, fault) = ("\n".repeat(lines_above) + &printable(before), printable(&text[start..end]));
+        let name = printable(&source.name);
+        let excerpt = NamedSource::new(&name, format!("{lead}{fault}{} ", printable(after)));
+        let line = if text.contains('\n') { format!(", line {}", lines_above + 1) } else { String::new() };
+        Self {
+            message: format!("{name}{line}, column {column}: {}", self.message),
+            place: Some(Box::new(Place { excerpt, span: lead.len()..lead.len() + fault.len().max(1) })),
+            ..self
+        }
+    }
+
+    /// Names the file when no one place in it is at fault.
+    pub fn in_file(self, name: &str) -> Self {
+        match self.place {
+            Some(_) => self,
+            None => Self { message: format!("{}: {}", printable(name), self.message), ..self },
+        }
+    }
+}
+
+impl Diagnostic for Problem {
+    fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        self.help.as_ref().map(|help| Box::new(help) as _)
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        self.place.as_ref().map(|place| &place.excerpt as _)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        self.place.as_ref().map(|place| Box::new([LabeledSpan::underline(place.span.clone())].into_iter()) as _)
+    }
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    pub fn toml<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        toml::from_str(&self.text).map_err(|error| {
+            let (message, help) = explain_toml(error.message());
+            let problem = Problem::new(message).with_help(help);
+            match error.span() {
+                Some(span) => problem.at(self, span),
+                None => problem.in_file(&self.name),
+            }
+        })
+    }
+}
+
+/// Splits serde's "unknown field `x`, expected one of `a`, `b`" into the cause and a suggestion.
+fn explain_toml(message: &str) -> (&str, String) {
+    match message.split_once(", expected ") {
+        Some((cause, known)) if cause.starts_with("unknown") => {
+            let quoted = |text| str::split(text, '`').skip(1).step_by(2);
+            let guess = crate::words::closest(quoted(cause).next().unwrap_or_default(), quoted(known));
+            (cause, guess.map_or(format!("expected {known}"), |guess| format!("did you mean `{guess}`?")))
+        }
+        _ => (message, "in TOML, text goes in \"quotes\", and a list in [brackets] with commas between".into()),
+    }
+}

@@ -1,0 +1,68 @@
+use serde::Deserialize;
+
+use super::{Basis, RuleId};
+use crate::warhammer::{Condition, Effect, Parameter};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ItemKind {
+    Weapon,
+    Armour,
+    #[default]
+    Special,
+}
+
+/// Where armour is worn. A model wears one piece in each place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Worn {
+    Body,
+    Arm,
+    Mount,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Seat {
+    #[serde(rename = "on foot")]
+    OnFoot,
+    #[serde(rename = "mounted")]
+    Mounted,
+}
+
+/// A weapon, a piece of armour or a special rule: anything that a unit's line can name.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Item {
+    #[serde(skip)]
+    pub id: RuleId,
+    #[serde(skip)]
+    pub name: String,
+    #[serde(skip)]
+    pub kind: ItemKind,
+    /// Its other names.
+    pub also: Vec<String>,
+    pub summary: String,
+    pub basis: Basis,
+    pub effects: Vec<Effect>,
+    /// What the value in brackets sets, as in `impact hits (D6)`.
+    pub takes: Option<Parameter>,
+    pub only: Option<Seat>,
+    pub worn: Option<Worn>,
+    pub two_handed: bool,
+    /// When a weapon is used. At other times the model draws its hand weapon.
+    pub used: Vec<Condition>,
+    /// Never shared between a rider and its mount.
+    pub personal: bool,
+    /// What the engine leaves out of it, to be listed under `ignored`.
+    pub not_applied: Option<String>,
+}
+
+impl Item {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name).chain(&self.also).map(String::as_str)
+    }
+
+    /// A weapon that a unit fights with in place of its hand weapon.
+    pub fn is_special_weapon(&self) -> bool {
+        self.kind == ItemKind::Weapon && (self.two_handed || !self.effects.is_empty())
+    }
+}

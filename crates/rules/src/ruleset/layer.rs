@@ -1,0 +1,117 @@
+//! One ruleset file, laid over the rules that it extends.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Basis, Chart, Item, ItemKind, Rule, RuleId, RuleText, Ruleset, options::OptionChanges};
+use crate::{
+    Problem, Source, check_format,
+    warhammer::{TroopRules, TroopType},
+    words::{closest, plain, printable},
+};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Layer {
+    format: Option<Spanned<u32>>,
+    name: Option<String>,
+    /// Followed by whoever gathers the layers.
+    extends: Option<String>,
+    title: Option<String>,
+    options: OptionChanges,
+    charts: Charts,
+    rules: BTreeMap<Spanned<String>, Wording>,
+    troops: BTreeMap<TroopType, Spanned<TroopRules>>,
+    weapons: BTreeMap<String, Item>,
+    armour: BTreeMap<String, Item>,
+    special: BTreeMap<String, Item>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Charts {
+    to_hit: Option<Chart>,
+    to_wound: Option<Chart>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wording {
+    summary: String,
+    #[serde(default)]
+    basis: Basis,
+}
+
+fn slug(name: &str) -> String {
+    let lower = name.to_lowercase();
+    lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+impl Ruleset {
+    pub(super) fn lay_over(&mut self, source: &Source) -> Result<(), Problem> {
+        let layer: Layer = source.toml()?;
+        if let Some(format) = &layer.format {
+            check_format(*format.get_ref()).map_err(|problem| problem.at(source, format.span()))?;
+        }
+        let stem = std::path::Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();
+        self.name = slug(layer.name.as_deref().unwrap_or(&stem));
+        self.title = printable(layer.title.as_deref().unwrap_or(&self.name));
+        self.options.change(layer.options);
+        self.to_hit = layer.charts.to_hit.unwrap_or(self.to_hit);
+        self.to_wound = layer.charts.to_wound.unwrap_or(self.to_wound);
+        for (key, wording) in layer.rules {
+            self.reword(key.get_ref(), wording).map_err(|problem| problem.at(source, key.span()))?;
+        }
+        let items =
+            [(ItemKind::Weapon, layer.weapons), (ItemKind::Armour, layer.armour), (ItemKind::Special, layer.special)];
+        for (kind, items) in items {
+            items.into_iter().for_each(|(key, item)| self.define(kind, &slug(&key), item));
+        }
+        self.index_names();
+        for (troop, rules) in layer.troops {
+            let span = rules.span();
+            let mut rules = rules.into_inner();
+            rules.check(self).map_err(|problem| problem.at(source, span))?;
+            rules.id = RuleId::new(&self.name, &format!("troop.{}", slug(troop.name())));
+            self.troops.insert(troop, rules);
+        }
+        Ok(())
+    }
+
+    fn reword(&mut self, key: &str, Wording { summary, basis }: Wording) -> Result<(), Problem> {
+        let Some(index) = Rule::KEYS.iter().position(|&known| known == key) else {
+            let guess = closest(key, Rule::KEYS.iter().copied());
+            let help = guess.map_or("`rankfile rules` lists them".into(), |guess| format!("did you mean \"{guess}\"?"));
+            return Err(Problem::new(format!("there is no rule `{key}` to reword")).with_help(help));
+        };
+        let name = key.replace('.', ": ").replace('-', " ");
+        self.core.insert(index, RuleText { id: RuleId::new(&self.name, key), name, summary, basis });
+        Ok(())
+    }
+
+    /// An item that is stated again is replaced whole, but still answers to its old names.
+    fn define(&mut self, kind: ItemKind, key: &str, mut item: Item) {
+        let group = ["weapon", "armour", "special"][kind as usize];
+        (item.id, item.name, item.kind) =
+            (RuleId::new(&self.name, &format!("{group}.{key}")), key.replace('-', " "), kind);
+        if item.summary.is_empty() {
+            item.summary = format!("Defined by {}.", self.title);
+        }
+        match self.items.iter_mut().find(|old| plain(&old.name) == plain(&item.name)) {
+            Some(old) => {
+                item.also.append(&mut old.also);
+                *old = item;
+            }
+            None => self.items.push(item),
+        }
+    }
+
+    fn index_names(&mut self) {
+        self.names.clear();
+        for (index, item) in self.items.iter().enumerate() {
+            item.names().for_each(|name| self.names.entry(plain(name)).or_default().push(index));
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Rulesets: TOML data, each file stating only how it differs from the one that it extends.
+
+mod chart;
+mod item;
+mod layer;
+mod options;
+mod rule;
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, LazyLock},
+};
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    chart::Chart,
+    item::{Item, ItemKind, Seat, Worn},
+    options::Options,
+    rule::{Basis, Rule, RuleId, RuleText},
+};
+use crate::{
+    Problem, Source,
+    game::Edition,
+    warhammer::{Eighth, TroopRules, TroopType},
+    words::{closest, plain, printable},
+};
+
+static EIGHTH: LazyLock<Arc<Ruleset>> =
+    LazyLock::new(|| Ruleset::default().built_in_layer("8th", include_str!("../../data/8th.toml")));
+static BONEPILE: LazyLock<Arc<Ruleset>> =
+    LazyLock::new(|| EIGHTH.built_in_layer("bonepile", include_str!("../../data/bonepile.toml")));
+
+/// What a ruleset was made from, which is what a saved game keeps of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub built_in: String,
+    /// House rules, in the order that they are laid over it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub house_rules: Vec<Source>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Ruleset {
+    name: String,
+    title: String,
+    recipe: Recipe,
+    pub(crate) options: Options,
+    pub(crate) to_hit: Chart,
+    pub(crate) to_wound: Chart,
+    /// By each [`Rule`]'s number.
+    core: BTreeMap<usize, RuleText>,
+    troops: BTreeMap<TroopType, TroopRules>,
+    items: Vec<Item>,
+    /// From a plain name to the items that answer to it.
+    names: BTreeMap<String, Vec<usize>>,
+}
+
+impl Ruleset {
+    pub const BUILT_IN: [&str; 2] = ["bonepile", "8th"];
+    pub const DEFAULT: &str = "bonepile";
+
+    pub fn built_in(name: &str) -> Result<Arc<Self>, Problem> {
+        match name.trim().to_lowercase().as_str() {
+            "8th" => Ok(EIGHTH.clone()),
+            "bonepile" => Ok(BONEPILE.clone()),
+            _ => Err(Problem::new(format!("there is no ruleset `{name}`"))
+                .with_help(format!("choose {}, or a .toml file of house rules", Self::BUILT_IN.join(" or ")))),
+        }
+    }
+
+    fn built_in_layer(&self, name: &str, text: &str) -> Arc<Self> {
+        let mut rules = Self { recipe: Recipe { built_in: name.into(), house_rules: vec![] }, ..self.clone() };
+        rules.lay_over(&Source::new(name, text)).unwrap_or_else(|problem| unreachable!("the tests load it: {problem}"));
+        Arc::new(rules)
+    }
+
+    /// These rules with a file of house rules laid over them.
+    pub fn with_house_rules(&self, source: Source) -> Result<Arc<Self>, Problem> {
+        let mut rules = self.clone();
+        rules.lay_over(&source)?;
+        rules.recipe.house_rules.push(source);
+        Ok(Arc::new(rules))
+    }
+
+    pub fn from_recipe(recipe: &Recipe) -> Result<Arc<Self>, Problem> {
+        let base = Self::built_in(&recipe.built_in)?;
+        recipe.house_rules.iter().try_fold(base, |rules, source| rules.with_house_rules(source.clone()))
+    }
+
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub(crate) fn edition(&self) -> &'static dyn Edition {
+        &Eighth
+    }
+
+    pub fn id(&self, rule: Rule) -> RuleId {
+        self.core[&(rule as usize)].id.clone()
+    }
+
+    pub fn troop(&self, troop: TroopType) -> Option<&TroopRules> {
+        self.troops.get(&troop)
+    }
+
+    pub fn troop_types(&self) -> impl Iterator<Item = TroopType> {
+        self.troops.keys().copied()
+    }
+
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    /// The item of that name. One name can mean two things, as a spear does on foot and mounted.
+    pub fn item(&self, name: &str, seat: Seat) -> Option<&Item> {
+        let named = self.names.get(&plain(name))?.iter().map(|&index| &self.items[index]);
+        named.max_by_key(|item| item.only.is_none_or(|only| only == seat))
+    }
+
+    /// Every rule, in the order of a game.
+    pub fn texts(&self) -> Vec<RuleText> {
+        let text = |id: &RuleId, name: String, summary: &str, basis| RuleText {
+            id: id.clone(),
+            name: printable(&name),
+            summary: printable(&self.options.fill(summary)),
+            basis,
+        };
+        let core = self.core.values().map(|rule| text(&rule.id, rule.name.clone(), &rule.summary, rule.basis));
+        let troops =
+            self.troops.iter().map(|(troop, rules)| text(&rules.id, troop.to_string(), &rules.summary, rules.basis));
+        let mut items: Vec<&Item> = self.items.iter().collect();
+        items.sort_by_key(|item| (item.kind as u8, &item.name));
+        let items = items.into_iter().map(|item| {
+            let left_out = item.not_applied.as_ref().map_or(String::new(), |what| format!(" Not applied: {what}."));
+            text(&item.id, item.names().collect::<Vec<_>>().join(", "), &(item.summary.clone() + &left_out), item.basis)
+        });
+        core.chain(troops).chain(items).collect()
+    }
+
+    /// The rule with this id, or else those that hold every word, with matches in the name first.
+    pub fn look_up(&self, query: &str) -> Result<Vec<RuleText>, Problem> {
+        let (texts, query) = (self.texts(), query.trim());
+        let key = |id: &str| id.split_once('.').map(|(_, key)| key.to_lowercase());
+        let is_named =
+            |text: &&RuleText| key(text.id.as_str()).is_some_and(|own| own == query || Some(own) == key(query));
+        if let Some(text) = texts.iter().find(is_named) {
+            return Ok(vec![text.clone()]);
+        }
+        let words = plain(query);
+        let holds_all = |text: &str| {
+            let text = plain(text);
+            words.split_whitespace().all(|word| text.split(' ').any(|own| own.starts_with(word)))
+        };
+        let (mut found, mut mentions): (Vec<_>, Vec<_>) = (texts.iter().cloned())
+            .filter(|text| holds_all(&format!("{} {} {}", text.id, text.name, text.summary)))
+            .partition(|text| holds_all(&format!("{} {}", text.id, text.name)));
+        found.append(&mut mentions);
+        if found.is_empty() {
+            let guess = closest(query, texts.iter().flat_map(|text| text.name.split([',', ':']).map(str::trim)));
+            let help =
+                guess.map_or("`rankfile rules` lists them all".into(), |guess| format!("did you mean `{guess}`?"));
+            return Err(Problem::new(format!("no rule of {} matches `{query}`", self.name)).with_help(help));
+        }
+        Ok(found)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_rules_word_every_rule_and_fill_every_number() {
+        for name in Ruleset::BUILT_IN {
+            let rules = Ruleset::built_in(name).unwrap();
+            assert_eq!(rules.core.len(), Rule::KEYS.len());
+            for text in rules.texts() {
+                assert!(!text.summary.contains('{') && !text.summary.starts_with("Defined by"), "{text:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_stock_data_states_every_option() {
+        let stated: toml::Table = include_str!("../../data/8th.toml").parse().unwrap();
+        assert_eq!(stated["options"], toml::Value::try_from(&EIGHTH.options).unwrap());
+    }
+
+    #[test]
+    fn the_charts_follow_their_formulas() {
+        for (attacker, defender) in (1..=10u8).flat_map(|a| (1..=10u8).map(move |d| (a, d))) {
+            let hit = if attacker > defender {
+                3
+            } else if defender > 2 * attacker {
+                5
+            } else {
+                4
+            };
+            assert_eq!(EIGHTH.to_hit.target(attacker, defender, 0).unwrap().needs, hit);
+            let wound = (4 + defender).saturating_sub(attacker).clamp(2, 6);
+            assert_eq!(EIGHTH.to_wound.target(attacker, defender, 0).unwrap().needs, wound);
+        }
+    }
+}

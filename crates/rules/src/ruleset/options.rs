@@ -1,0 +1,68 @@
+use serde::{Deserialize, Serialize};
+
+/// Declares each option once, as its value in a ruleset and as a change that a file may make to it.
+macro_rules! options {
+    ($($name:ident: $kind:ty,)*) => {
+        /// A ruleset's numbers and switches. `data/8th.toml` says what each one does.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+        pub struct Options {
+            $(pub $name: $kind,)*
+        }
+
+        #[derive(Debug, Default, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(super) struct OptionChanges {
+            $($name: Option<$kind>,)*
+        }
+
+        impl Options {
+            pub(super) fn change(&mut self, changes: OptionChanges) {
+                $(if let Some(value) = changes.$name {
+                    self.$name = value;
+                })*
+            }
+        }
+    };
+}
+
+options! {
+    turns: u8,
+    deployment_depth: u8,
+    victory_margin: u16,
+    standard_points: u16,
+    spacing: u8,
+    march_test_range: u8,
+    charge_wheel: u8,
+    panic_range: u8,
+    rally_percent: u8,
+    musician_rally_bonus: u8,
+    musician_rerolls_rally: bool,
+    champion_attacks: u8,
+    champion_rerolls: bool,
+    last_stand: bool,
+    charge_bonus: u8,
+    max_rank_bonus: u8,
+    standard_bonus: u8,
+    flank_bonus: u8,
+    rear_bonus: u8,
+    disrupting_ranks: u8,
+    steadfast: bool,
+    mounts_share_rules: bool,
+    stomps_with_last_strikers: bool,
+    first_strikers_cancel_rerolls: bool,
+}
+
+impl Options {
+    /// Fills each `{option}` in a summary with its value, so that the words follow a house rule's numbers.
+    pub(super) fn fill(&self, summary: &str) -> String {
+        let values = serde_json::to_value(self).unwrap_or_default();
+        let mut pieces = summary.split('{');
+        let start = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(start, |text, piece| {
+            match piece.split_once('}').and_then(|(name, rest)| Some((values.get(name)?, rest))) {
+                Some((value, rest)) => format!("{text}{value}{rest}"),
+                None => format!("{text}{{{piece}"),
+            }
+        })
+    }
+}

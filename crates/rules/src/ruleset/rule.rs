@@ -1,0 +1,119 @@
+use std::{fmt, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+/// A rule's stable name: the ruleset that last stated it, then its key, as in `bonepile.armour.heavy-armour`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct RuleId(Arc<str>);
+
+impl RuleId {
+    pub(super) fn new(ruleset: &str, key: &str) -> Self {
+        Self(format!("{ruleset}.{key}").into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for RuleId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// How far a rule can be trusted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    /// The default, since a house rule is its own source.
+    #[default]
+    Source,
+    Checked,
+    Recalled,
+    Ruling,
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(["stated by a source", "checked elsewhere", "recalled, not checked", "our ruling"][*self as usize])
+    }
+}
+
+/// A rule as a player looks it up.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RuleText {
+    pub id: RuleId,
+    pub name: String,
+    pub summary: String,
+    pub basis: Basis,
+}
+
+macro_rules! rules {
+    ($($rule:ident = $key:literal,)*) => {
+        /// The rules that the engine applies by name. Their wording is in the ruleset's data.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Rule {
+            $($rule,)*
+        }
+
+        impl Rule {
+            pub(super) const KEYS: &[&str] = &[$($key,)*];
+        }
+    };
+}
+
+rules! {
+    Turn = "game.turn",
+    Deployment = "game.deployment",
+    FirstTurn = "game.first-turn",
+    Victory = "game.victory",
+    Leadership = "game.leadership",
+    Shooting = "game.shooting",
+    Move = "movement.move",
+    Wheel = "movement.wheel",
+    Sideways = "movement.sideways",
+    March = "movement.march",
+    MarchTest = "movement.march-test",
+    Reform = "movement.reform",
+    SwiftReform = "movement.swift-reform",
+    Spacing = "movement.spacing",
+    TableEdge = "movement.table-edge",
+    DeclareCharge = "charge.declare",
+    Sight = "charge.sight",
+    ChargeRange = "charge.range",
+    ChargeMove = "charge.move",
+    FailedCharge = "charge.failed",
+    Reaction = "charge.reaction",
+    Redirect = "charge.redirect",
+    RunDown = "charge.run-down",
+    Flee = "flight.flee",
+    FleeThrough = "flight.through-enemies",
+    OffTable = "flight.off-table",
+    Rally = "flight.rally",
+    Panic = "psychology.panic",
+    Contact = "combat.contact",
+    Initiative = "combat.initiative",
+    Attacks = "combat.attacks",
+    Horde = "combat.horde",
+    ToHit = "combat.to-hit",
+    ToWound = "combat.to-wound",
+    ArmourSave = "combat.armour-save",
+    Parry = "combat.parry",
+    Casualties = "combat.casualties",
+    CombatResult = "combat.result",
+    RankBonus = "combat.rank-bonus",
+    Disruption = "combat.disruption",
+    FlankAndRear = "combat.flank-and-rear",
+    BreakTest = "combat.break-test",
+    Steadfast = "combat.steadfast",
+    Pursuit = "combat.pursuit",
+    Restraint = "combat.restraint",
+    Overrun = "combat.overrun",
+    FreshEnemy = "combat.fresh-enemy",
+    Champion = "command.champion",
+    Standard = "command.standard",
+    LastStand = "command.last-stand",
+    Musician = "command.musician",
+}

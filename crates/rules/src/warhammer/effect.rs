@@ -1,0 +1,235 @@
+//! The vocabulary that weapons, armour and special rules are written in.
+
+use rankfile_dice::{Dice, Reroll};
+use serde::Deserialize;
+
+use super::{Stat, TroopType};
+
+/// Something true of a unit at one moment of a fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Condition {
+    FirstRound,
+    /// It charged this enemy this turn.
+    Charging,
+    /// This enemy charged it this turn.
+    Charged,
+    /// The enemy is at its front.
+    Front,
+    Flank,
+    Rear,
+    OnFoot,
+    Mounted,
+    Frenzied,
+    /// It is fighting with a plain hand weapon.
+    HandWeapon,
+    /// It is fighting with a weapon that needs both hands.
+    TwoHands,
+}
+
+/// A set of conditions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(from = "Vec<Condition>")]
+pub struct Conditions(u16);
+
+impl Conditions {
+    pub fn and(self, condition: Condition, holds: bool) -> Self {
+        Self(self.0 | u16::from(holds) << condition as u16)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn has(self, condition: Condition) -> bool {
+        self.0 >> condition as u16 & 1 == 1
+    }
+
+    pub fn has_all(self, wanted: Self) -> bool {
+        self.0 & wanted.0 == wanted.0
+    }
+}
+
+impl From<Vec<Condition>> for Conditions {
+    fn from(conditions: Vec<Condition>) -> Self {
+        conditions.into_iter().fold(Self::default(), |set, condition| set.and(condition, true))
+    }
+}
+
+/// Behaviour that a model has or lacks, with no number to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Quality {
+    StrikesFirst,
+    StrikesLast,
+    Poison,
+    /// A 6 to wound slays. The effect's `against` limits whom.
+    Slays,
+    Flaming,
+    Flammable,
+    Magical,
+    Ethereal,
+    Fear,
+    Terror,
+    ImmuneToPsychology,
+    Frenzy,
+    Stupid,
+    Stubborn,
+    Unbreakable,
+    Unstable,
+    NoRanks,
+    Swiftstride,
+}
+
+/// A saving throw that nothing modifies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "u8")]
+pub struct Save(pub(crate) u8);
+
+impl TryFrom<u8> for Save {
+    type Error = &'static str;
+
+    fn try_from(score: u8) -> Result<Self, Self::Error> {
+        if (2..=6).contains(&score) { Ok(Self(score)) } else { Err("this save runs from 2+ to 6+") }
+    }
+}
+
+/// Some changes to a model, and when they hold.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Effect {
+    /// All of these must hold.
+    pub when: Conditions,
+    /// None of these may hold.
+    pub unless: Vec<Condition>,
+    /// The enemy must be one of these. Empty means anyone.
+    pub against: Vec<TroopType>,
+    #[serde(rename = "M")]
+    movement: i8,
+    #[serde(rename = "WS")]
+    weapon_skill: i8,
+    #[serde(rename = "S")]
+    strength: i8,
+    #[serde(rename = "T")]
+    toughness: i8,
+    #[serde(rename = "I")]
+    initiative: i8,
+    #[serde(rename = "A")]
+    attacks: i8,
+    #[serde(rename = "Ld")]
+    leadership: i8,
+    pub to_hit: i8,
+    pub to_wound: i8,
+    pub reroll_hits: Reroll,
+    pub reroll_wounds: Reroll,
+    pub armour: i8,
+    pub armour_piercing: i8,
+    pub ward: Option<Save>,
+    pub parry: Option<Save>,
+    pub regeneration: Option<Save>,
+    pub extra_ranks: i8,
+    pub combat_result: i8,
+    pub random_attacks: Option<Dice>,
+    pub multiple_wounds: Option<Dice>,
+    pub impact_hits: Option<Dice>,
+    pub stomps: Option<Dice>,
+    /// The Strength of a breath weapon.
+    pub breath: Option<u8>,
+    pub grants: Vec<Quality>,
+}
+
+impl Effect {
+    pub fn modifier(&self, stat: Stat) -> i8 {
+        match stat {
+            Stat::M => self.movement,
+            Stat::WS => self.weapon_skill,
+            Stat::S => self.strength,
+            Stat::T => self.toughness,
+            Stat::I => self.initiative,
+            Stat::A => self.attacks,
+            Stat::Ld => self.leadership,
+            Stat::BS | Stat::W => 0,
+        }
+    }
+
+    pub fn holds(&self, facts: Conditions, enemy: Option<TroopType>) -> bool {
+        facts.has_all(self.when)
+            && !self.unless.iter().any(|&condition| facts.has(condition))
+            && (self.against.is_empty() || enemy.is_some_and(|enemy| self.against.contains(&enemy)))
+    }
+}
+
+/// The part of an item's first effect that its value sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Parameter {
+    Ward,
+    Parry,
+    Regeneration,
+    /// Written as a save, so 5+ is two points of armour.
+    Armour,
+    ArmourPiercing,
+    ExtraRanks,
+    #[serde(rename = "A")]
+    Attacks,
+    RandomAttacks,
+    MultipleWounds,
+    ImpactHits,
+    Stomps,
+    Breath,
+}
+
+impl Parameter {
+    /// A value as a player would write it.
+    pub fn written(self, value: Dice) -> String {
+        match self {
+            Self::Ward | Self::Parry | Self::Regeneration | Self::Armour => format!("{value}+"),
+            Self::Breath => format!("S{value}"),
+            _ => value.to_string(),
+        }
+    }
+
+    /// With no value given, the effect must already have one.
+    pub fn set(self, effect: &mut Effect, value: Option<Dice>) -> Result<(), &'static str> {
+        let Some(dice) = value else {
+            return if self.is_set(effect) { Ok(()) } else { Err("it needs a value") };
+        };
+        let number = dice.as_fixed().filter(|n| (1..=Stat::HIGHEST).contains(n)).ok_or("its value runs from 1 to 10");
+        let save = Save::try_from(number.unwrap_or(0));
+        let dice = if dice.largest() > 0 { Ok(dice) } else { Err("its value cannot be 0") };
+        match self {
+            Self::Ward => effect.ward = Some(save?),
+            Self::Parry => effect.parry = Some(save?),
+            Self::Regeneration => effect.regeneration = Some(save?),
+            Self::Armour => {
+                effect.armour = 7 - number.ok().filter(|&n| n <= 6).ok_or("a save runs from 1+ to 6+")? as i8
+            }
+            Self::ArmourPiercing => effect.armour_piercing = number? as i8,
+            Self::ExtraRanks => effect.extra_ranks = number? as i8,
+            Self::Attacks => effect.attacks = number? as i8,
+            Self::Breath => effect.breath = Some(number?),
+            Self::RandomAttacks => effect.random_attacks = Some(dice?),
+            Self::MultipleWounds => effect.multiple_wounds = Some(dice?),
+            Self::ImpactHits => effect.impact_hits = Some(dice?),
+            Self::Stomps => effect.stomps = Some(dice?),
+        }
+        Ok(())
+    }
+
+    fn is_set(self, effect: &Effect) -> bool {
+        match self {
+            Self::Ward => effect.ward.is_some(),
+            Self::Parry => effect.parry.is_some(),
+            Self::Regeneration => effect.regeneration.is_some(),
+            Self::Armour => effect.armour != 0,
+            Self::ArmourPiercing => effect.armour_piercing != 0,
+            Self::ExtraRanks => effect.extra_ranks != 0,
+            Self::Attacks => effect.attacks != 0,
+            Self::Breath => effect.breath.is_some(),
+            Self::RandomAttacks => effect.random_attacks.is_some(),
+            Self::MultipleWounds => effect.multiple_wounds.is_some(),
+            Self::ImpactHits => effect.impact_hits.is_some(),
+            Self::Stomps => effect.stomps.is_some(),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! One attack, from the roll to hit to the wounds lost, as data. Rolling and weighing both walk [`Blow::after`].
+
+use rankfile_dice::{Dice, Distribution, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Blow {
+    /// `None` hits automatically.
+    pub hit: Option<Target>,
+    /// A 6 to hit wounds at once.
+    pub poison: bool,
+    /// `None` cannot wound.
+    pub wound: Option<Target>,
+    /// A 6 to wound slays.
+    pub slays: bool,
+    pub armour: Option<Target>,
+    /// The best of ward and parry.
+    pub ward: Option<Target>,
+    pub regeneration: Option<Target>,
+    pub damage: Dice,
+    /// Each wound counts twice, as fire does on the Flammable.
+    pub doubled: bool,
+}
+
+/// How far one attack has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Hit,
+    Wound,
+    Armour,
+    /// The ward or the regeneration, whichever is better.
+    LastSave,
+    /// Only a ward stops a killing blow.
+    WardOffDeath,
+    Wounded,
+    Slain,
+    Stopped,
+}
+
+impl Stage {
+    pub const ROLLED: [Self; 5] = [Self::Hit, Self::Wound, Self::Armour, Self::LastSave, Self::WardOffDeath];
+}
+
+impl Blow {
+    pub fn regenerates(&self) -> bool {
+        self.regeneration.is_some_and(|save| self.ward.is_none_or(|ward| save.needs < ward.needs))
+    }
+
+    /// The roll at a stage, if there is one to make.
+    pub fn roll_at(&self, stage: Stage) -> Option<Target> {
+        match stage {
+            Stage::Hit => self.hit,
+            Stage::Wound => self.wound,
+            Stage::Armour => self.armour,
+            Stage::LastSave if self.regenerates() => self.regeneration,
+            Stage::LastSave | Stage::WardOffDeath => self.ward,
+            Stage::Wounded | Stage::Slain | Stage::Stopped => None,
+        }
+    }
+
+    /// Where an attack goes from a stage, given the face that was rolled there, if any was.
+    pub fn after(&self, stage: Stage, face: Option<u8>) -> Stage {
+        let made = self.roll_at(stage).zip(face).map(|(target, face)| target.is_met_by(face));
+        match (stage, made) {
+            (Stage::Hit, Some(true)) if self.poison && face == Some(6) => Stage::Armour,
+            (Stage::Hit, Some(true) | None) => Stage::Wound,
+            (Stage::Wound, Some(true)) if self.slays && face == Some(6) => Stage::WardOffDeath,
+            (Stage::Wound, Some(true)) => Stage::Armour,
+            (Stage::Armour, Some(false) | None) => Stage::LastSave,
+            (Stage::LastSave, Some(false) | None) => Stage::Wounded,
+            (Stage::WardOffDeath, Some(false) | None) => Stage::Slain,
+            _ => Stage::Stopped,
+        }
+    }
+
+    /// The wounds that a model with `left` loses to an unsaved attack whose damage came to `rolled`.
+    pub fn wounds_lost(&self, stage: Stage, rolled: u32, left: u16) -> u16 {
+        match stage {
+            Stage::Slain => left,
+            Stage::Wounded => (rolled << u32::from(self.doubled)).min(left.into()) as u16,
+            _ => 0,
+        }
+    }
+
+    /// The chance that one attack reaches each stage, by the stage's number.
+    fn chances(&self) -> [f64; 8] {
+        let mut reached = [0.0; 8];
+        reached[Stage::Hit as usize] = 1.0;
+        for stage in Stage::ROLLED {
+            let here = reached[stage as usize];
+            match self.roll_at(stage) {
+                None => reached[self.after(stage, None) as usize] += here,
+                Some(target) => target
+                    .weigh()
+                    .for_each(|(face, chance)| reached[self.after(stage, Some(face)) as usize] += here * chance),
+            }
+        }
+        reached
+    }
+
+    /// The wounds that one attack takes from a model with `left`.
+    pub fn weigh(&self, left: u16) -> Distribution {
+        let (chances, damage) = (self.chances(), self.damage.weigh());
+        let ending = |stage: Stage| {
+            let lost = move |(rolled, chance): (usize, f64)| {
+                (self.wounds_lost(stage, rolled as u32, left).into(), chance * chances[stage as usize])
+            };
+            damage.iter().map(lost)
+        };
+        [Stage::Stopped, Stage::Wounded, Stage::Slain].into_iter().flat_map(ending).collect()
+    }
+}

@@ -1,0 +1,172 @@
+//! The combat result, and what it asks of the losers.
+
+use super::{Arc, Melee};
+use crate::{
+    Side,
+    ruleset::{Rule, RuleId},
+    warhammer::{LeadershipTest, Quality},
+};
+
+/// All that a unit's numbers give to the combat result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Standing {
+    pub alive: bool,
+    /// Counting the front one.
+    pub ranks: u16,
+    pub standard: bool,
+    pub musician: bool,
+}
+
+/// One line of a side's combat result, other than its wounds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bonus {
+    pub rule: RuleId,
+    pub name: String,
+    pub points: i32,
+}
+
+/// The combat result before wounds are counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Reckoning {
+    alive: [bool; 2],
+    /// Side a's bonuses less side b's.
+    lead: i32,
+    musicians: [bool; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Defeat {
+    pub loser: Side,
+    pub margin: i32,
+    /// The losers are all dead, so there is no margin to speak of.
+    pub wiped_out: bool,
+    pub by_musician: bool,
+}
+
+impl Reckoning {
+    /// `None` is a draw. `wound_lead` is the wounds that side a caused less those that side b did.
+    pub fn defeat(&self, wound_lead: i32) -> Option<Defeat> {
+        let lacking = |has: [bool; 2]| Side::BOTH.into_iter().find(|&side| !has[side] && has[side.other()]);
+        let defeat = |loser, margin| Defeat { loser, margin, wiped_out: false, by_musician: false };
+        match self.lead + wound_lead {
+            _ if self.alive != [true; 2] => {
+                lacking(self.alive).map(|loser| Defeat { wiped_out: true, ..defeat(loser, 0) })
+            }
+            0 => lacking(self.musicians).map(|loser| Defeat { by_musician: true, ..defeat(loser, 1) }),
+            lead => Some(defeat(if lead > 0 { Side::B } else { Side::A }, lead.abs())),
+        }
+    }
+
+    pub fn is_left(&self, side: Side) -> bool {
+        self.alive[side]
+    }
+}
+
+/// How a unit takes a defeat, whatever the margin.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Nerve {
+    test: LeadershipTest,
+    /// Each of these holds the rule that makes it so.
+    pub steadfast: Option<RuleId>,
+    pub unbreakable: Option<RuleId>,
+    pub unstable: Option<RuleId>,
+}
+
+impl Nerve {
+    pub fn break_test(&self, margin: i32) -> Option<LeadershipTest> {
+        self.unbreakable.is_none().then(|| self.test.modified(if self.steadfast.is_some() { 0 } else { -margin }))
+    }
+
+    /// The further wounds that it loses.
+    pub fn crumbles(&self, margin: i32) -> u16 {
+        if self.unstable.is_some() { margin.clamp(0, u16::MAX.into()) as u16 } else { 0 }
+    }
+}
+
+impl Melee<'_> {
+    pub fn standing(&self, index: usize) -> Standing {
+        let fighter = &self.fighters[index];
+        let (models, rank) = (fighter.models(), u16::from(fighter.regiment.troop().rank));
+        let has_ranks = fighter.wide >= rank && !self.own_kit(index).has(Quality::NoRanks);
+        let ranks = if has_ranks { models / fighter.wide + u16::from(models % fighter.wide >= rank) } else { 0 };
+        let command = fighter.command.among(models);
+        Standing { alive: models > 0, ranks, standard: command.standard, musician: command.musician }
+    }
+
+    fn survivors(&self, side: Side) -> impl Iterator<Item = usize> {
+        (0..self.fighters.len())
+            .filter(move |&index| self.fighters[index].side == side && self.fighters[index].wounds > 0)
+    }
+
+    fn is_disrupted(&self, index: usize) -> bool {
+        let side = self.fighters[index].side;
+        self.clashes_of(index).map(|clash| &self.clashes[clash]).any(|clash| {
+            let enemy = self.standing(clash.fighters[side.other()]);
+            clash.contacts[side].arc != Arc::Front
+                && enemy.alive
+                && enemy.ranks >= self.rules.options.disrupting_ranks.into()
+        })
+    }
+
+    /// A side's bonuses as things stand. Each counts once, however many of its units earn it.
+    pub fn bonuses(&self, side: Side) -> Vec<Bonus> {
+        let options = &self.rules.options;
+        let clashes = || self.clashes.iter().filter(|clash| self.fighters[clash.fighters[side]].wounds > 0);
+        let attacks = |arc| clashes().any(|clash| clash.contacts[side.other()].arc == arc);
+        let rank_bonus = |index| self.standing(index).ranks.saturating_sub(1).min(options.max_rank_bonus.into()) as u8;
+        let ranks = self.survivors(side).filter(|&index| !self.is_disrupted(index)).map(rank_bonus).max().unwrap_or(0);
+        let lost_ranks = self.survivors(side).any(|index| rank_bonus(index) > ranks);
+        let lines = [
+            (clashes().any(|clash| clash.charger == Some(side)), Rule::CombatResult, "charge", options.charge_bonus),
+            (ranks > 0, Rule::RankBonus, "ranks", ranks),
+            (lost_ranks, Rule::Disruption, "disrupted ranks", 0),
+            (
+                self.survivors(side).any(|index| self.standing(index).standard),
+                Rule::Standard,
+                "standard",
+                options.standard_bonus,
+            ),
+            (attacks(Arc::Flank), Rule::FlankAndRear, "flank", options.flank_bonus),
+            (attacks(Arc::Rear), Rule::FlankAndRear, "rear", options.rear_bonus),
+        ];
+        let earned = lines.into_iter().filter(|line| line.0);
+        let mut bonuses: Vec<Bonus> = earned
+            .map(|(_, rule, name, points)| Bonus {
+                rule: self.rules.id(rule),
+                name: name.into(),
+                points: points.into(),
+            })
+            .collect();
+        for source in self.survivors(side).flat_map(|index| self.own_kit(index).effects()) {
+            if source.effect.combat_result != 0 && !bonuses.iter().any(|bonus| bonus.rule == source.rule) {
+                let points = source.effect.combat_result.into();
+                bonuses.push(Bonus { rule: source.rule.clone(), name: source.name.to_string(), points });
+            }
+        }
+        bonuses
+    }
+
+    pub fn reckoning(&self) -> Reckoning {
+        let [a, b] = Side::BOTH.map(|side| self.bonuses(side).iter().map(|bonus| bonus.points).sum::<i32>());
+        Reckoning {
+            alive: Side::BOTH.map(|side| self.survivors(side).next().is_some()),
+            lead: a - b,
+            musicians: Side::BOTH.map(|side| self.survivors(side).any(|index| self.standing(index).musician)),
+        }
+    }
+
+    pub fn nerve(&self, index: usize) -> Nerve {
+        let kit = self.own_kit(index);
+        let rule_of = |quality| kit.source_of(quality).map(|source| source.rule.clone());
+        let ranks = self.standing(index).ranks;
+        let is_deeper =
+            self.survivors(self.fighters[index].side.other()).all(|enemy| ranks > self.standing(enemy).ranks);
+        let by_ranks = || (is_deeper && self.rules.options.steadfast).then(|| self.rules.id(Rule::Steadfast));
+        Nerve {
+            test: kit.leadership_test(),
+            steadfast: rule_of(Quality::Stubborn).or_else(by_ranks),
+            unbreakable: rule_of(Quality::Unbreakable),
+            unstable: rule_of(Quality::Unstable),
+        }
+    }
+}

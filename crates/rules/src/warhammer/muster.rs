@@ -1,0 +1,221 @@
+//! Checking a unit against a ruleset, and gathering the effects that it has under it.
+
+use std::sync::Arc;
+
+use super::{
+    Carried, Conditions, Effect, Profile, Regiment, Stat, TroopRules, Unit,
+    regiment::{Granted, Part, Weapon},
+};
+use crate::{
+    Problem,
+    ruleset::{Item, ItemKind, Ruleset, Seat},
+    words::{count, printable},
+};
+
+pub const MOST_MODELS: u16 = 1000;
+pub const MOST_FILES: u16 = 200;
+const BASE_SIDES: std::ops::RangeInclusive<u16> = 10..=300;
+
+/// The part of a unit's description that a fault lies in, so that a reader can point at it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Aspect {
+    Name,
+    Troop,
+    Models,
+    Wide,
+    Base,
+    Points,
+    Save,
+    Mount,
+    Stat(Stat),
+    MountStat(Stat),
+    Gear(String),
+}
+
+#[derive(Debug)]
+pub struct Unfit {
+    pub aspect: Aspect,
+    pub problem: Problem,
+}
+
+fn unfit<T>(aspect: Aspect, why: impl AsRef<str>, help: impl AsRef<str>) -> Result<T, Unfit> {
+    Err(Unfit { aspect, problem: Problem::new(why).with_help(help) })
+}
+
+impl Regiment {
+    pub fn muster(unit: Unit, rules: &Ruleset) -> Result<Arc<Self>, Unfit> {
+        let Some(troop) = rules.troop(unit.troop) else {
+            let known: Vec<_> = rules.troop_types().map(|troop| troop.name()).collect();
+            let why = format!("{} has no rules for a {}", rules.name(), unit.troop);
+            return unfit(Aspect::Troop, why, format!("its troop types are {}", known.join(", ")));
+        };
+        check_size(&unit)?;
+        check_profiles(&unit, troop)?;
+        let mut regiment = Self {
+            ignored: unit.ignored.iter().map(|note| printable(note)).collect(),
+            unit,
+            troop: troop.clone(),
+            effects: vec![],
+            weapon: None,
+        };
+        regiment.equip(rules)?;
+        Ok(Arc::new(regiment))
+    }
+
+    fn equip(&mut self, rules: &Ruleset) -> Result<(), Unfit> {
+        let seat = self.troop.seat();
+        if self.troop.mounted && self.unit.mount.is_none() {
+            self.ignored.push("the mounts, which have no profile: add `mount (M8 WS3 S3 T3 W1 I3 A1)`".into());
+        }
+        let mut armour = Effect::default();
+        armour.armour = self.troop.armour.min(6) as i8;
+        self.effects.push(Granted {
+            rule: self.troop.id.clone(),
+            name: self.unit.troop.name().into(),
+            part: None,
+            effect: armour,
+        });
+
+        // The unit's own come first, so that its `impact hits (D3)` stands in place of its troop type's.
+        let own = self.unit.gear.iter().map(|carried| (carried.clone(), Some(Part::Rider)));
+        let mount =
+            self.unit.mount.iter().flat_map(|mount| &mount.gear).map(|carried| (carried.clone(), Some(Part::Mount)));
+        let built_in = self.troop.rules.iter().map(|carried| (carried.clone(), None));
+        let mut held: Vec<(&Item, Option<Part>, Carried)> = vec![];
+        for (carried, part) in own.chain(mount).chain(built_in).collect::<Vec<_>>() {
+            let aspect = Aspect::Gear(carried.name.clone());
+            let (item, effects) =
+                carried.resolve(rules, seat).map_err(|problem| Unfit { aspect: aspect.clone(), problem })?;
+            let is_shared = item.kind == ItemKind::Special && !item.personal && rules.options.mounts_share_rules;
+            let part = part.filter(|_| !is_shared);
+            if let Some((_, _, first)) = held
+                .iter()
+                .find(|(old, owner, _)| old.id == item.id && !effects.is_empty() && (*owner == part || part.is_none()))
+            {
+                if carried.value.is_some() && first.value != carried.value && !self.troop.rules.contains(&carried) {
+                    self.ignored.push(format!("{carried}: it already has {first}"));
+                }
+                continue;
+            }
+            if item.only.is_some_and(|only| only != seat) {
+                let (whom, help) = match seat {
+                    Seat::OnFoot => ("mounted troops", "add `cavalry` and a `mount (...)`, or leave it out"),
+                    Seat::Mounted => ("troops on foot", "leave it out"),
+                };
+                return unfit(aspect, format!("`{}` is only for {whom}", item.name), help);
+            }
+            if let Some((other, ..)) = held.iter().find(|(old, ..)| old.worn.is_some() && old.worn == item.worn) {
+                return unfit(
+                    aspect,
+                    format!("a model cannot wear both {} and {}", other.name, item.name),
+                    "keep one of them",
+                );
+            }
+            held.push((item, part, carried.clone()));
+            self.take_up(item, &carried, part, effects);
+        }
+        Ok(())
+    }
+
+    fn take_up(&mut self, item: &Item, carried: &Carried, part: Option<Part>, effects: Vec<Effect>) {
+        let name: Arc<str> = match (item.takes, carried.value) {
+            (Some(parameter), Some(value)) => format!("{} ({})", item.name, parameter.written(value)).into(),
+            // An entry with no effects may stand for several rules, so it keeps the name that it was given.
+            _ if item.effects.is_empty() => carried.to_string().into(),
+            _ => item.name.as_str().into(),
+        };
+        let used = Conditions::from(item.used.clone());
+        if item.is_special_weapon() && part == Some(Part::Rider) {
+            if let Some(weapon) = &self.weapon {
+                return self.ignored.push(format!("{name}: it fights with its {}, which is named first", weapon.name));
+            }
+            self.weapon = Some(Weapon { name: name.clone(), used, two_handed: item.two_handed });
+        }
+        if let Some(what) = &item.not_applied {
+            self.ignored.push(printable(&format!("{name}: {what}")));
+        }
+        for mut effect in effects {
+            effect.when = effect.when.union(used);
+            self.effects.push(Granted { rule: item.id.clone(), name: name.clone(), part, effect });
+        }
+    }
+}
+
+fn check_size(unit: &Unit) -> Result<(), Unfit> {
+    let Unit { models, wide, .. } = *unit;
+    if unit.name.trim().is_empty() || printable(&unit.name) != unit.name || unit.name.chars().count() > 100 {
+        return unfit(
+            Aspect::Name,
+            "a unit needs a name of up to 100 printable characters",
+            "start its line with the name",
+        );
+    }
+    if !(1..=MOST_MODELS).contains(&models) {
+        return unfit(
+            Aspect::Models,
+            format!("a unit has from 1 to {MOST_MODELS} models"),
+            "write it like `20 models`",
+        );
+    }
+    if wide > models {
+        let why = format!("it is {wide} wide but has only {}", count(models, "model"));
+        return unfit(Aspect::Wide, why, format!("write `{models} wide` or less, or give it at least `{wide} models`"));
+    }
+    if !(1..=MOST_FILES).contains(&wide) {
+        return unfit(Aspect::Wide, format!("a unit is from 1 to {MOST_FILES} wide"), "write it like `5 wide`");
+    }
+    if unit.command.models() > models {
+        let why =
+            format!("the command group counts among the models, and there are too few for {}", unit.command.models());
+        return unfit(Aspect::Models, why, "add models, or leave out some of the command");
+    }
+    if !BASE_SIDES.contains(&unit.base.width) || !BASE_SIDES.contains(&unit.base.depth) {
+        let why = format!("a base's sides run from {} to {} mm", BASE_SIDES.start(), BASE_SIDES.end());
+        return unfit(Aspect::Base, why, "write it like `25x50mm`");
+    }
+    if unit.points.is_some_and(|points| !(0.0..=1e6).contains(&points)) {
+        return unfit(Aspect::Points, "points run from 0 to 1,000,000", "write it like `180 points`");
+    }
+    if unit.save.is_some_and(|save| !(1..=7).contains(&save)) {
+        return unfit(Aspect::Save, "an armour save runs from 1+ to 6+", "write it like `4+ save`, or `no save`");
+    }
+    Ok(())
+}
+
+fn check_profiles(unit: &Unit, troop: &TroopRules) -> Result<(), Unfit> {
+    check_values(&unit.profile, Aspect::Stat)?;
+    if let Some(mount) = &unit.mount {
+        if !troop.mounted {
+            return unfit(Aspect::Mount, format!("{} cannot have a mount", unit.troop), "make it `cavalry`");
+        }
+        check_values(&mount.profile, Aspect::MountStat)?;
+    }
+    match [Stat::T, Stat::W, Stat::Ld].into_iter().find(|&stat| unit.profile.number(stat) == 0) {
+        Some(stat) => {
+            let why = format!("{} needs {} of 1 or more to fight", unit.name, stat.long_name());
+            unfit(
+                Aspect::Stat(stat),
+                why,
+                format!("give it one, like `{stat}{}`", if stat == Stat::Ld { 7 } else { 3 }),
+            )
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_values(profile: &Profile, aspect: fn(Stat) -> Aspect) -> Result<(), Unfit> {
+    for (stat, value) in Stat::ALL.into_iter().filter_map(|stat| Some((stat, profile[stat]?))) {
+        match value.as_fixed() {
+            Some(number) if number > Stat::HIGHEST => {
+                let why = format!("{stat}{number} is too high: characteristics stop at {}", Stat::HIGHEST);
+                return unfit(aspect(stat), why, format!("write {stat}{} or less", Stat::HIGHEST));
+            }
+            None if !matches!(stat, Stat::A | Stat::M) => {
+                let why = format!("{} cannot be rolled for", stat.long_name());
+                return unfit(aspect(stat), why, format!("give it a number, like `{stat}4`"));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,243 @@
+//! Rolling for charges and moving the chargers.
+
+use std::ops::Range;
+
+use rankfile_table::{Approach, Degrees, Face, Formation, Hand, Inches, Motion, Obstacle, Path, TOLERANCE};
+
+use super::{Referee, View};
+use crate::{
+    Side,
+    game::{Change, Charge, Engagement, Status, UnitId},
+    ruleset::Rule,
+};
+
+pub(super) const ANY_LANE: Range<f64> = f64::NEG_INFINITY..f64::INFINITY;
+
+/// The wheels tried, on each hand, to reach a fleeing unit past others.
+const CHASE_WHEELS: u8 = 18;
+
+/// How far a formation runs straight ahead before it touches another, if it ever does.
+pub(super) fn run_to(mover: &Formation, target: &Formation) -> Option<Inches> {
+    let far = mover.distance_to(target) + mover.width() + mover.depth() + target.width() + target.depth();
+    let stops = Obstacle::of(target, Inches::ZERO)
+        .filter_map(|obstacle| Motion::forward(mover, far).stopped_by(mover, &obstacle));
+    stops.reduce(f64::min).map(|share| far * share)
+}
+
+impl<'a> View<'a> {
+    fn approach<'b>(self, Charge { unit, target, face }: Charge, obstacles: &'b [Obstacle]) -> Approach<'b>
+    where
+        'a: 'b,
+    {
+        let widest_wheel = Degrees(self.options().charge_wheel.into());
+        Approach { mover: self.formation(unit), target: self.formation(target), face, widest_wheel, obstacles }
+    }
+
+    fn may_close_the_gap(self, target: UnitId) -> bool {
+        let chargers = self.board.charges.iter().filter(|charge| charge.target == target).count();
+        self.board.status(target) == Status::Ready && chargers <= 1
+    }
+
+    /// Friends that have declared charges will have moved off by then, so they do not count as in the way.
+    pub fn has_a_way_in(self, charge: Charge) -> bool {
+        let stays =
+            |&other: &UnitId| other != charge.target && !self.board.charges.iter().any(|charge| charge.unit == other);
+        let obstacles = self.obstacles(self.others(charge.unit).filter(stays), Inches::ZERO);
+        if self.board[charge.target].is_fleeing() {
+            return self.way_to_fugitive(charge, &obstacles).is_some();
+        }
+        self.approach(charge, &obstacles).best(ANY_LANE, self.may_close_the_gap(charge.target), |_| true).is_some()
+    }
+
+    fn in_a_chargers_way(self, charge: Charge) -> Vec<Obstacle> {
+        self.obstacles(self.others(charge.unit).filter(|&other| other != charge.target), Inches::ZERO)
+    }
+
+    /// Keeps clear of other enemies if it can.
+    pub fn way_in(self, charge: Charge, lane: Range<f64>) -> Option<Path> {
+        let obstacles = self.in_a_chargers_way(charge);
+        let approach = self.approach(charge, &obstacles);
+        let bystanders: Vec<_> = self
+            .enemies(charge.unit)
+            .filter(|&other| other != charge.target)
+            .map(|other| self.formation(other))
+            .collect();
+        let is_alone = |path: &Path| bystanders.iter().all(|other| path.mover.front_meets(other).is_none());
+        (approach.best(lane.clone(), false, is_alone))
+            .or_else(|| approach.best(lane.clone(), self.may_close_the_gap(charge.target), |_| true))
+            .or_else(|| if lane == ANY_LANE { None } else { self.way_in(charge, ANY_LANE) })
+    }
+
+    /// Where a charger first touches a fleeing unit. It need not swing flush, so the least wheel that reaches will do.
+    fn way_to_fugitive(self, Charge { unit, target, .. }: Charge, obstacles: &[Obstacle]) -> Option<Formation> {
+        let (mover, target) = (self.formation(unit), self.formation(target));
+        let widest = Degrees(self.options().charge_wheel.into());
+        let fan = (1..=CHASE_WHEELS)
+            .flat_map(|step| Hand::BOTH.map(|hand| widest * (hand.sign() * f64::from(step) / f64::from(CHASE_WHEELS))));
+        std::iter::once(Degrees(0.0)).chain(fan).find_map(|turn| {
+            let wheeled = mover.wheeled(turn);
+            let run = run_to(&wheeled, target).filter(|_| Motion::wheel(mover, turn).is_free(mover, obstacles))?;
+            Motion::forward(&wheeled, run).is_free(&wheeled, obstacles).then(|| wheeled.advanced(run))
+        })
+    }
+
+    /// Chargers of one face stand side by side, in the order that they come from, about the middle of the face.
+    fn lanes(self, charges: &[Charge]) -> Vec<Range<f64>> {
+        let offsets: Vec<f64> = charges.iter().map(|&charge| self.approach(charge, &[]).start_offset()).collect();
+        let mut order: Vec<usize> = (0..charges.len()).collect();
+        order.sort_by(|&a, &b| offsets[a].total_cmp(&offsets[b]));
+        let width = |index: usize| self.formation(charges[index].unit).width().0;
+        let inner = order.get(1..order.len().saturating_sub(1)).unwrap_or_default();
+        let mut seam = -inner.iter().map(|&index| width(index)).sum::<f64>() / 2.0;
+        let mut lanes = vec![ANY_LANE; charges.len()];
+        for (place, &index) in order.iter().enumerate() {
+            if place > 0 {
+                lanes[index].start = seam;
+                seam += width(index);
+            }
+            if place + 1 < order.len() {
+                lanes[index].end = seam;
+            }
+        }
+        lanes
+    }
+}
+
+impl Referee<'_> {
+    /// In the order of declaration, except that all the chargers of one face roll before any of them moves.
+    pub fn move_chargers(&mut self) {
+        while let Some(&first) = self.board.charges.first() {
+            let shares_face = |charge: &Charge| (charge.target, charge.face) == (first.target, first.face);
+            let group: Vec<Charge> = self.board.charges.iter().copied().filter(shares_face).collect();
+            let (arriving, short): (Vec<_>, Vec<_>) =
+                group.into_iter().map(|charge| self.roll_charge(charge)).partition(|roll| roll.1);
+            let lanes = self.view().lanes(&arriving.iter().map(|roll| roll.0).collect::<Vec<_>>());
+            let mut failed = vec![];
+            for ((charge, _, highest), lane) in arriving.into_iter().zip(lanes) {
+                if !self.complete_charge(charge, lane) {
+                    failed.push((charge, false, highest));
+                }
+            }
+            failed.into_iter().chain(short).for_each(|(charge, _, highest)| self.fail_charge(charge, highest));
+        }
+    }
+
+    /// Returns the charge, whether it reaches, and the highest die.
+    fn roll_charge(&mut self, charge: Charge) -> (Charge, bool, Inches) {
+        let Charge { unit, target, .. } = charge;
+        let regiment = self.setup.regiment(unit);
+        let throw = regiment.pace().roll(&mut self.log.cup);
+        let (distance, is_there) = (self.view().distance(unit, target), self.board[target].is_on_table());
+        let reaches = is_there && regiment.charge_reaches(throw.total, distance);
+        let range = regiment.movement() + Inches(throw.total.into());
+        let outcome = match (is_there, reaches) {
+            (false, _) => format!("but {} are gone", self.name(target)),
+            (_, true) => format!("and reach {} at {distance}", self.name(target)),
+            (_, false) => format!("and fall short of {} at {distance}", self.name(target)),
+        };
+        let text = format!(
+            "{} charge {range} (Movement {} plus {}), {outcome}.",
+            self.name(unit),
+            regiment.movement().0,
+            regiment.pace()
+        );
+        let highest = Inches(throw.faces.iter().copied().max().unwrap_or(0).into());
+        self.record(self.id(Rule::ChargeRange), text, throw.faces, [Change::ChargeEnded { unit }]);
+        (charge, reaches, highest)
+    }
+
+    /// Returns false if the way is blocked, or the target is gone.
+    fn complete_charge(&mut self, charge: Charge, lane: Range<f64>) -> bool {
+        let (view, Charge { unit, target, .. }) = (self.view(), charge);
+        if self.board.status(unit) != Status::Ready || !self.board[target].is_on_table() {
+            return false;
+        }
+        if self.board[target].is_fleeing() {
+            if let Some(end) = view.way_to_fugitive(charge, &view.in_a_chargers_way(charge)) {
+                self.run_down(unit, target, &end);
+                return true;
+            }
+        } else if let Some(path) = view.way_in(charge, lane) {
+            self.engage(charge, &path, Rule::ChargeMove);
+            return true;
+        }
+        self.note(Rule::ChargeMove, format!("{} find no way in to {}.", self.name(unit), self.name(target)), []);
+        false
+    }
+
+    pub fn run_down(&mut self, unit: UnitId, fugitive: UnitId, end: &Formation) {
+        let witnesses = self.remove(
+            fugitive,
+            Rule::RunDown,
+            format!("{} run down {}, who are destroyed.", self.name(unit), self.name(fugitive)),
+        );
+        self.also([Change::placed(unit, end)]);
+        self.panic(witnesses, fugitive, "are destroyed");
+    }
+
+    pub fn engage(&mut self, Charge { unit, target, face }: Charge, path: &Path, rule: Rule) {
+        let wheel = if path.wheel.abs().0 < 0.05 {
+            String::new()
+        } else {
+            format!("wheel {} {} and ", path.wheel.abs(), Hand::of(path.wheel))
+        };
+        let touching = |one: &Formation, face, other: &Formation, other_face| {
+            one.edge(face).touching(&other.edge(other_face)).map_or(0, |touch| touch.models.len())
+        };
+        let models = [
+            touching(&path.mover, Face::Front, &path.target, face),
+            touching(&path.target, face, &path.mover, Face::Front),
+        ];
+        let text = format!(
+            "{} {wheel}hit the {face} of {}, {} models against {}.",
+            self.name(unit),
+            self.name(target),
+            models[0],
+            models[1]
+        );
+        self.note(rule, text, [Change::placed(unit, &path.mover), self.engagement(unit, target, face)]);
+        if path.target != self.board[target].formation {
+            let text = format!("{} have no room to swing flush, so {} do.", self.name(unit), self.name(target));
+            self.note(Rule::ChargeMove, text, [Change::placed(target, &path.target)]);
+        }
+        let view = self.view();
+        let others = view.enemies(unit).filter(|&other| other != target && !self.board[other].is_fleeing());
+        let drawn_in: Vec<_> =
+            others.filter_map(|other| Some((other, path.mover.front_meets(view.formation(other))?))).collect();
+        for (other, face) in drawn_in {
+            let text = format!("{} cannot avoid {}, who are drawn into the combat.", self.name(unit), self.name(other));
+            self.note(Rule::ChargeMove, text, [self.engagement(unit, other, face)]);
+        }
+    }
+
+    fn engagement(&self, unit: UnitId, target: UnitId, face: Face) -> Change {
+        let side = self.setup.side(unit);
+        let (units, faces) =
+            if side == Side::A { ([unit, target], [Face::Front, face]) } else { ([target, unit], [face, Face::Front]) };
+        Change::Engaged(Engagement { units, faces, charger: Some(side), fresh: true })
+    }
+
+    /// It wheels towards the target first, unless that already lies ahead, and the wheel comes out of the distance.
+    fn fail_charge(&mut self, Charge { unit, target, .. }: Charge, distance: Inches) {
+        if self.board.status(unit) != Status::Ready {
+            return;
+        }
+        let view = self.view();
+        let (start, goal, obstacles) = (view.formation(unit), view.formation(target), view.in_the_way(unit));
+        let wanted = match run_to(start, goal) {
+            Some(_) => Degrees(0.0),
+            None => start.pose.facing.turn_to(Degrees::along(goal.centre() - start.pose.at)),
+        };
+        let turn = wanted.abs().min(start.wheel_for(distance)) * Hand::of(wanted).sign();
+        let turn = turn * Motion::wheel(start, turn).free_share(start, &obstacles);
+        let (wheeled, wheel) = (start.wheeled(turn), start.wheel_distance(turn));
+        let end = Motion::forward(&wheeled, (distance - wheel).max(Inches::ZERO)).as_far_as_free(&wheeled, &obstacles);
+        let moved = wheel + Inches(end.pose.at.distance(wheeled.pose.at));
+        let of = if moved.0 < distance.0 - TOLERANCE { format!(" of their {distance}") } else { String::new() };
+        self.note(
+            Rule::FailedCharge,
+            format!("The charge fails, and {} move {moved}{of}.", self.name(unit)),
+            [Change::placed(unit, &end)],
+        );
+    }
+}

@@ -1,0 +1,176 @@
+//! Declaring charges, and reacting to them.
+
+use rankfile_table::{Rect, in_front_arc, sees};
+
+use super::{Referee, View};
+use crate::{
+    game::{Change, Charge, Mark, Order, Question, Reach, Refusal, Status, UnitId},
+    ruleset::Rule,
+    warhammer::Quality,
+};
+
+impl View<'_> {
+    /// Whether the target could be charged from where the unit stands.
+    pub fn measure_charge(self, unit: UnitId, target: UnitId) -> Result<Reach, Refusal> {
+        let (name, enemy) = (self.name(unit), self.name(target));
+        if !self.are_enemies(unit, target) || !self.board[target].is_on_table() || !self.board[unit].is_on_table() {
+            return self.refuse(Rule::DeclareCharge, format!("{enemy} are not an enemy on the table."));
+        }
+        let (from, to, regiment) = (self.formation(unit), self.formation(target), self.regiment(unit));
+        let distance = from.distance_to(to);
+        if !regiment.charge_reaches(regiment.pace().largest(), distance) {
+            let longest = if regiment.movement().0 > 0.0 {
+                format!("can charge {} at most", regiment.longest_charge())
+            } else {
+                "cannot move".into()
+            };
+            return self.refuse(Rule::ChargeRange, format!("{enemy} are {distance} away, and {name} {longest}."));
+        }
+        if !in_front_arc(from, to) {
+            return self.refuse(Rule::Sight, format!("{enemy} are outside the front arc of {name}."));
+        }
+        let screens: Vec<Rect> = self
+            .others(unit)
+            .filter(|&other| other != target)
+            .flat_map(|other| self.formation(other).blocks())
+            .collect();
+        if !sees(from, to, &screens) {
+            return self.refuse(Rule::Sight, format!("{name} cannot see {enemy} past other units."));
+        }
+        let face = to.arc_holding(from);
+        if !self.has_a_way_in(Charge { unit, target, face }) {
+            return self
+                .refuse(Rule::ChargeMove, format!("{name} have no way to the {face} of {enemy} with one wheel."));
+        }
+        Ok(Reach { distance, face })
+    }
+
+    fn targets(self, unit: UnitId) -> impl Iterator<Item = UnitId> {
+        let in_range =
+            move |&target: &UnitId| self.distance(unit, target).is_within(self.regiment(unit).longest_charge());
+        self.enemies(unit).filter(in_range).filter(move |&target| self.measure_charge(unit, target).is_ok())
+    }
+
+    pub fn charges(self) -> impl Iterator<Item = Order> {
+        let free =
+            self.of_side(self.board.side).filter(move |&unit| self.check_it_is_free(unit, Rule::DeclareCharge).is_ok());
+        free.flat_map(move |unit| self.targets(unit).map(move |target| Order::Charge { unit, target }))
+    }
+
+    fn is_charging(self, unit: UnitId, target: UnitId) -> bool {
+        self.board.charges.iter().any(|charge| (charge.unit, charge.target) == (unit, target))
+    }
+
+    pub fn redirections(self, unit: UnitId) -> impl Iterator<Item = Order> {
+        self.targets(unit)
+            .filter(move |&target| !self.is_charging(unit, target))
+            .map(move |target| Order::Charge { unit, target })
+    }
+
+    fn check_reaction(self, unit: UnitId, terrified: bool, order: Order) -> Result<(), Refusal> {
+        let name = self.name(unit);
+        let why = match (order, self.board.status(unit)) {
+            (Order::StandAndShoot { .. }, _) => {
+                return self.refuse(Rule::Shooting, "There is no shooting, even at chargers.".into());
+            }
+            (Order::Hold { .. }, Status::Fleeing) => "are already fleeing, and must flee",
+            (Order::Hold { .. }, _) if terrified => "failed their test for terror, and must flee",
+            (Order::Flee { .. }, Status::Engaged) => "are in close combat, and must hold",
+            (Order::Flee { .. }, Status::Ready) if self.kit(unit).has(Quality::ImmuneToPsychology) => {
+                "are immune to psychology, and must hold"
+            }
+            _ => return Ok(()),
+        };
+        self.refuse(Rule::Reaction, format!("{name} {why}."))
+    }
+
+    pub fn reactions(self, unit: UnitId, terrified: bool) -> Vec<Order> {
+        let orders = [Order::Hold { unit }, Order::Flee { unit }];
+        orders.into_iter().filter(|&order| self.check_reaction(unit, terrified, order).is_ok()).collect()
+    }
+}
+
+impl Referee<'_> {
+    pub fn declare(&mut self, unit: UnitId, target: UnitId) -> Result<(), Refusal> {
+        self.view().check_it_is_free(unit, Rule::DeclareCharge)?;
+        let reach = self.view().measure_charge(unit, target)?;
+        self.announce_charge(unit, target, reach);
+        Ok(())
+    }
+
+    fn announce_charge(&mut self, unit: UnitId, target: UnitId, Reach { distance, face }: Reach) {
+        let text =
+            format!("{} declare a charge on the {face} of {}, {distance} away.", self.name(unit), self.name(target));
+        self.note(
+            Rule::DeclareCharge,
+            text,
+            [Change::Declared(Charge { unit, target, face }), Change::Marked { unit, mark: Mark::Charged }],
+        );
+        let view = self.view();
+        let dread =
+            view.kit(target).dread_of(view.kit(unit)).filter(|source| source.effect.grants.contains(&Quality::Terror));
+        let must_test = self.board.status(target) == Status::Ready && !view.kit(target).has(Quality::Fear);
+        let terror = dread.filter(|_| must_test).map(|source| (view.leadership_test(target), source.rule.clone()));
+        let terrified = terror.is_some_and(|(test, rule)| !self.test(test, rule, target, "for terror"));
+        self.also([Change::Asked(Question::React { unit: target, charger: unit, terrified })]);
+    }
+
+    pub fn react(
+        &mut self,
+        question: Question,
+        unit: UnitId,
+        charger: UnitId,
+        terrified: bool,
+        order: Order,
+    ) -> Result<(), Refusal> {
+        self.view().check_reaction(unit, terrified, order)?;
+        let flees = matches!(order, Order::Flee { .. });
+        let text = format!("{} {}.", self.name(unit), if flees { "flee from the charge" } else { "hold" });
+        self.note(Rule::Reaction, text, [Change::Answered(question)]);
+        if flees {
+            self.flee_from(unit, charger);
+            let view = self.view();
+            let may_redirect = view.is_charging(charger, unit) && !self.board[charger].has(Mark::Redirected);
+            if may_redirect && view.redirections(charger).next().is_some() {
+                self.also([Change::Asked(Question::Redirect { unit: charger })]);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn redirect(&mut self, question: Question, unit: UnitId, target: Option<UnitId>) -> Result<(), Refusal> {
+        let (view, name) = (self.view(), self.name(unit));
+        let Some(target) = target.filter(|&target| !view.is_charging(unit, target)) else {
+            self.note(Rule::Redirect, format!("{name} press on after their target."), [Change::Answered(question)]);
+            return Ok(());
+        };
+        let reach = view.measure_charge(unit, target)?;
+        let passed = self.test(view.leadership_test(unit), self.id(Rule::Redirect), unit, "to redirect their charge");
+        self.also([Change::Answered(question), Change::Marked { unit, mark: Mark::Redirected }]);
+        if passed {
+            self.also([Change::ChargeEnded { unit }]);
+            self.announce_charge(unit, target, reach);
+        }
+        Ok(())
+    }
+
+    /// Tests the next frenzied unit that could have charged and did not. Returns false if there is none.
+    pub fn test_a_frenzy(&mut self) -> bool {
+        let view = self.view();
+        let berserk = view.of_side(self.board.side).find_map(|unit| {
+            let rule = view.kit(unit).source_of(Quality::Frenzy)?.rule.clone();
+            view.check_it_is_free(unit, Rule::DeclareCharge)
+                .ok()
+                .filter(|()| !self.board[unit].has(Mark::FrenzyTested))?;
+            let target = view.nearest(unit, view.targets(unit))?;
+            Some((unit, rule, target, view.measure_charge(unit, target).ok()?))
+        });
+        let Some((unit, rule, target, reach)) = berserk else { return false };
+        let holds_back = self.test(view.leadership_test(unit), rule, unit, "to hold back their frenzy");
+        self.also([Change::Marked { unit, mark: Mark::FrenzyTested }]);
+        if !holds_back {
+            self.announce_charge(unit, target, reach);
+        }
+        true
+    }
+}

@@ -1,0 +1,208 @@
+//! Setting the armies on the table.
+
+use rankfile_table::{Degrees, Face, Formation, Inches, Point, Pose, Rect, TOLERANCE};
+
+use super::{Referee, View};
+use crate::{
+    Problem, Side,
+    game::{Change, Choice, Engagement, Misplaced, Refusal, Setup, Status, Step, UnitId},
+    ruleset::Rule,
+};
+
+pub(super) fn zone(setup: &Setup, side: Side) -> Rect {
+    let depth = f64::from(setup.rules.options.deployment_depth).min(setup.table.y / 2.0);
+    match side {
+        Side::A => Rect::between(Point::ZERO, Point::new(setup.table.x, depth)),
+        Side::B => Rect::between(Point::new(0.0, setup.table.y - depth), setup.table),
+    }
+}
+
+fn put(unit: UnitId, formation: &Formation) -> [Change; 2] {
+    [Change::placed(unit, formation), Change::Became { unit, status: Status::Ready }]
+}
+
+/// Sets every unit down, in its given place or the first free one, to see that it fits.
+pub(super) fn check(setup: &Setup) -> Result<(), Misplaced> {
+    let mut board = setup.empty_board();
+    for unit in setup.ids() {
+        let (view, name) = (View { setup, board: &board }, setup.name(unit));
+        let misplaced = |problem| Misplaced { unit: Some(unit), problem };
+        setup.regiment(unit).check_it_can_move().map_err(misplaced)?;
+        let pose = match &setup.position {
+            Some(poses) => poses[usize::from(unit.0)],
+            None => view.free_place(unit).ok_or_else(|| {
+                let (formation, zone) = (view.formation(unit), zone(setup, setup.side(unit)).half * 2.0);
+                let size = format!("{} wide and {} deep", formation.width(), formation.depth());
+                let why = format!(
+                    "{}: no room to deploy {name}, {size}, in a zone of {} by {}",
+                    setup.army(setup.side(unit)).name,
+                    Inches(zone.x),
+                    Inches(zone.y)
+                );
+                misplaced(Problem::new(why).with_help("change the unit's width, or field fewer units"))
+            })?,
+        };
+        let formation = view.formation(unit).at(pose);
+        if !pose.at.is_finite() || !pose.facing.0.is_finite() || !formation.is_inside(&setup.table()) {
+            let help =
+                format!("`at` is the centre of its front edge, and its ranks reach {} behind that", formation.depth());
+            return Err(misplaced(Problem::new(format!("{name} is not wholly on the table")).with_help(help)));
+        }
+        if let Some(other) = view.on_table().find(|&other| formation.overlaps(view.formation(other))) {
+            let help = format!("{name} is {} wide and {} deep", formation.width(), formation.depth());
+            return Err(misplaced(Problem::new(format!("{name} overlaps {}", setup.name(other))).with_help(help)));
+        }
+        put(unit, &formation).iter().for_each(|change| board.apply(change));
+    }
+    Ok(())
+}
+
+impl View<'_> {
+    fn waiting(self, side: Side) -> impl Iterator<Item = UnitId> {
+        self.setup.ids_of(side).filter(move |&unit| self.board.status(unit) == Status::Waiting)
+    }
+
+    /// The unit that stands too near a place, if any does.
+    pub fn crowding(self, unit: UnitId, place: &Formation) -> Option<UnitId> {
+        self.others(unit).find(|&other| {
+            let other = self.formation(other);
+            place.overlaps(other) || !self.spacing().is_within(place.distance_to(other))
+        })
+    }
+
+    /// A legal place facing the enemy: as far forward as can be, packed against the zone's edge or another unit.
+    fn free_place(self, unit: UnitId) -> Option<Pose> {
+        let side = self.setup.side(unit);
+        let (zone, shape) = (zone(self.setup, side), self.formation(unit));
+        let front = Pose { at: zone.centre, facing: Degrees([0.0, 180.0][side]) }.advanced(Inches(zone.half.y));
+        let (mut lefts, mut depths) = (vec![-zone.half.x], vec![0.0]);
+        for other in self.of_side(side) {
+            let corners = self.formation(other).outline().corners().map(|corner| front.locate(corner));
+            lefts.push(corners.iter().fold(f64::MIN, |most, corner| most.max(corner.x)) + self.spacing().0);
+            depths.push(corners.iter().fold(0.0, |most: f64, corner| most.max(-corner.y)) + self.spacing().0);
+        }
+        for stops in [&mut lefts, &mut depths] {
+            stops.sort_by(f64::total_cmp);
+            stops.dedup_by(|a, b| (*a - *b).abs() < TOLERANCE);
+        }
+        let corners = depths.iter().flat_map(|&depth| lefts.iter().map(move |&left| Point::new(left, -depth)));
+        let mut places = corners
+            .map(|corner| shape.at(Pose { at: front.place(corner + Point::X * shape.width().0 / 2.0), ..front }));
+        places.find(|place| place.is_inside(&zone) && self.crowding(unit, place).is_none()).map(|place| place.pose)
+    }
+
+    pub fn deployments(self) -> Vec<Choice> {
+        let zone = zone(self.setup, self.board.side);
+        self.waiting(self.board.side)
+            .filter_map(|unit| Some(Choice::Deploy { unit, zone, free: self.free_place(unit)? }))
+            .collect()
+    }
+}
+
+impl Referee<'_> {
+    pub fn set_up_position(&mut self, poses: &[Pose]) {
+        for (unit, &pose) in self.setup.ids().zip(poses) {
+            self.set_down(unit, pose);
+        }
+        for units in self.setup.ids_of(Side::A).flat_map(|a| self.setup.ids_of(Side::B).map(move |b| [a, b])) {
+            let [a, b] = units.map(|unit| &self.board[unit].formation);
+            let faces = a
+                .front_meets(b)
+                .map(|face| [Face::Front, face])
+                .or_else(|| b.front_meets(a).map(|face| [face, Face::Front]));
+            if let Some(faces) = faces {
+                let text = format!("{} and {} start in close combat.", self.name(units[0]), self.name(units[1]));
+                self.note(
+                    Rule::Contact,
+                    text,
+                    [Change::Engaged(Engagement { units, faces, charger: None, fresh: true })],
+                );
+            }
+        }
+        self.start_turn(1, Side::A);
+    }
+
+    fn set_down(&mut self, unit: UnitId, pose: Pose) {
+        let pose = Pose { facing: pose.facing.as_facing(), ..pose };
+        let text = format!(
+            "{} stand at {}, {}, facing {}.",
+            self.name(unit),
+            Inches(pose.at.x),
+            Inches(pose.at.y),
+            pose.facing
+        );
+        self.note(Rule::Deployment, text, put(unit, &self.board[unit].formation.at(pose)));
+    }
+
+    /// Ties are rolled again.
+    fn roll_off(&mut self, rule: Rule, prize: &str, bonus: Option<Side>) -> Side {
+        let mut dice = vec![];
+        loop {
+            let pair = self.log.cup.d6s(2);
+            let [a, b] = Side::BOTH.map(|side| pair[side as usize] + u8::from(bonus == Some(side)));
+            dice.extend(pair);
+            if a != b {
+                let side = if a > b { Side::A } else { Side::B };
+                let text = format!(
+                    "{} win the roll-off {} to {}, and {prize}.",
+                    self.setup.army(side).name,
+                    a.max(b),
+                    a.min(b)
+                );
+                self.record(self.id(rule), text, dice, [Change::GoesFirst { side }]);
+                return side;
+            }
+        }
+    }
+
+    pub fn begin_deployment(&mut self) {
+        let side = self.roll_off(Rule::Deployment, "deploy first", None);
+        self.also([Change::Stepped { turn: 0, side, step: Step::Deployment }]);
+    }
+
+    pub fn deploy(&mut self, unit: UnitId, pose: Pose) -> Result<(), Refusal> {
+        let (view, name, side) = (self.view(), self.name(unit), self.board.side);
+        let place = view.formation(unit).at(pose);
+        if self.board.status(unit) != Status::Waiting {
+            return view.refuse(Rule::Deployment, format!("{name} are already deployed."));
+        }
+        if !pose.at.is_finite() || !pose.facing.0.is_finite() || !place.is_inside(&zone(self.setup, side)) {
+            return view.refuse(Rule::Deployment, format!("{name} would not be wholly inside their deployment zone."));
+        }
+        if let Some(other) = view.crowding(unit, &place) {
+            return view
+                .refuse(Rule::Spacing, format!("{name} would be within {} of {}.", view.spacing(), self.name(other)));
+        }
+        self.set_down(unit, pose);
+        self.also([Change::Stepped { turn: 0, side: side.other(), step: Step::Deployment }]);
+        Ok(())
+    }
+
+    /// Moves on from a side that has nothing that it can place. Returns false if it has something.
+    pub fn pass_deployment_on(&mut self) -> bool {
+        let (view, side) = (self.view(), self.board.side);
+        if view.waiting(side).any(|unit| view.free_place(unit).is_some()) {
+            return false;
+        }
+        let stranded: Vec<UnitId> = view.waiting(side).collect();
+        let is_done = view.waiting(side.other()).next().is_none();
+        for unit in stranded {
+            self.remove(
+                unit,
+                Rule::Deployment,
+                format!("There is no room left for {}, who take no part.", self.name(unit)),
+            );
+        }
+        if is_done {
+            // The sides alternate, so the smaller army finishes first, or else the one that began.
+            let size = |side: Side| self.setup.army(side).units.len();
+            let began = self.board.first;
+            let quicker = if size(began) <= size(began.other()) { began } else { began.other() };
+            let first = self.roll_off(Rule::FirstTurn, "take the first turn", Some(quicker));
+            self.start_turn(1, first);
+        } else {
+            self.also([Change::Stepped { turn: 0, side: side.other(), step: Step::Deployment }]);
+        }
+        true
+    }
+}

@@ -1,0 +1,149 @@
+//! Fleeing, rallying and panic.
+
+use rankfile_table::{Degrees, Formation, Inches, Motion, Obstacle, Rect, TOLERANCE};
+
+use super::{Referee, View, chase};
+use crate::{
+    game::{Change, Mark, Status, UnitId},
+    ruleset::Rule,
+    warhammer::{LeadershipTest, Quality},
+    words::count,
+};
+
+impl View<'_> {
+    /// The friends near enough to panic at a unit's fate.
+    pub fn witnesses(self, unit: UnitId) -> Vec<UnitId> {
+        let range = Inches(self.options().panic_range.into());
+        let friends = self.of_side(self.setup.side(unit)).filter(|&friend| friend != unit);
+        friends
+            .filter(|&friend| self.board[unit].is_on_table() && self.distance(unit, friend).is_within(range))
+            .collect()
+    }
+
+    /// The facing that looks straight away from a threat.
+    pub fn away_from(self, unit: UnitId, threat: UnitId) -> Degrees {
+        Degrees::along(self.formation(unit).centre() - self.formation(threat).centre())
+    }
+
+    /// Carries a fleeing formation on until it is clear of every unit.
+    fn run_clear(self, unit: UnitId, mut place: Formation) -> Formation {
+        let far = Inches(2.0 * self.setup.table.length()) + place.depth();
+        while let Some(other) = self.crowding(unit, &place) {
+            // The way out is found by coming back to it from beyond.
+            let (beyond, back) = (place.advanced(far), Motion::forward(&place, -far));
+            let obstacles: Vec<Obstacle> = Obstacle::of(self.formation(other), self.spacing()).collect();
+            place = place.advanced((far * (1.0 - back.free_share(&beyond, &obstacles))).max(Inches(TOLERANCE)));
+        }
+        place
+    }
+
+    fn rally_test(self, unit: UnitId) -> LeadershipTest {
+        let (options, has_musician) = (self.options(), self.command(unit).musician);
+        let [left, at_first] = [self.formation(unit).models, self.regiment(unit).unit().models].map(u32::from);
+        let test = match 100 * left < u32::from(options.rally_percent) * at_first {
+            true => LeadershipTest::DESPERATE,
+            false => {
+                self.leadership_test(unit).modified(if has_musician { options.musician_rally_bonus.into() } else { 0 })
+            }
+        };
+        test.rerolled(has_musician && options.musician_rerolls_rally)
+    }
+}
+
+impl Referee<'_> {
+    pub fn roll_to_flee(&mut self, unit: UnitId) -> u32 {
+        let roll = chase::roll_to_flee(self.log, &self.setup.rules, self.setup.name(unit), self.setup.regiment(unit));
+        self.also([Change::Became { unit, status: Status::Fleeing }, Change::Marked { unit, mark: Mark::Fled }]);
+        roll
+    }
+
+    pub fn flee_from(&mut self, unit: UnitId, threat: UnitId) {
+        let (facing, roll) = (self.view().away_from(unit, threat), self.roll_to_flee(unit));
+        self.run(unit, facing, roll, Some(threat));
+    }
+
+    /// Turns a fleeing unit about its centre and moves it, with all that follows for it and for those in its way.
+    pub fn run(&mut self, unit: UnitId, facing: Degrees, roll: u32, threat: Option<UnitId>) {
+        let (view, name) = (self.view(), self.name(unit));
+        let start = view.formation(unit).reformed(facing, view.formation(unit).files);
+        let end = view.run_clear(unit, start.advanced(Inches(roll.into())));
+        let distance = Inches(end.pose.at.distance(start.pose.at));
+        let half = rankfile_table::Point::new(start.width().0, distance.0) / 2.0;
+        let track = Rect { centre: start.pose.advanced(distance * 0.5).at, ahead: start.pose.ahead(), half };
+        let crossed =
+            view.others(unit).filter(|&other| Some(other) != threat && view.formation(other).overlaps_rect(&track));
+        let (enemies, friends): (Vec<_>, Vec<_>) = crossed.partition(|&other| view.are_enemies(unit, other));
+
+        let table = self.setup.table();
+        if end.is_inside(&Rect { half: table.half - 2.0 * TOLERANCE, ..table }) {
+            let further =
+                if distance.is_about(Inches(roll.into())) { "" } else { ", which takes them clear of other units" };
+            self.note(
+                Rule::Flee,
+                format!("{name} run {distance}, facing {facing}{further}."),
+                [Change::placed(unit, &end)],
+            );
+            enemies.into_iter().for_each(|enemy| self.run_the_gauntlet(unit, enemy));
+        } else {
+            self.remove(unit, Rule::OffTable, format!("{name} flee off the table."));
+            self.also([Change::placed(unit, &end)]);
+        }
+        self.panic(friends, unit, "flee through them");
+    }
+
+    fn run_the_gauntlet(&mut self, unit: UnitId, enemy: UnitId) {
+        if !self.board[unit].is_on_table() || !self.board[enemy].is_on_table() {
+            return;
+        }
+        let dice = self.log.cup.d6s(self.board[unit].formation.models.into());
+        let lost = dice.iter().filter(|&&face| face == 1).count() as u16;
+        let text = format!("{} flee through {}, and lose {}.", self.name(unit), self.name(enemy), count(lost, "wound"));
+        self.record(self.id(Rule::FleeThrough), text, dice, [self.wounded(unit, lost)]);
+        if self.board[unit].wounds == 0 {
+            let witnesses = self.remove(unit, Rule::FleeThrough, format!("{} are destroyed.", self.name(unit)));
+            self.panic(witnesses, unit, "are destroyed");
+        }
+    }
+
+    /// `what` finishes "... as Orcs ...".
+    pub fn panic(&mut self, witnesses: Vec<UnitId>, cause: UnitId, what: &str) {
+        for unit in witnesses {
+            let view = self.view();
+            let is_calm = self.board[unit].has(Mark::PanicTested) || view.kit(unit).has(Quality::ImmuneToPsychology);
+            if is_calm || self.board.status(unit) != Status::Ready {
+                continue;
+            }
+            let threat = view.nearest(unit, view.enemies(unit)).unwrap_or(cause);
+            let passed = self.test(
+                view.leadership_test(unit),
+                self.id(Rule::Panic),
+                unit,
+                &format!("for panic as {} {what}", self.name(cause)),
+            );
+            self.also([Change::Marked { unit, mark: Mark::PanicTested }]);
+            if !passed {
+                self.flee_from(unit, threat);
+            }
+        }
+    }
+
+    /// Every unit tries to rally before any runs.
+    pub fn rally_or_run(&mut self) {
+        let is_due = |&unit: &UnitId| self.board[unit].is_fleeing() && !self.board[unit].has(Mark::Fled);
+        let mut fleeing: Vec<UnitId> = self.setup.ids_of(self.board.side).filter(is_due).collect();
+        fleeing.retain(|&unit| {
+            let rallies = self.test(self.view().rally_test(unit), self.id(Rule::Rally), unit, "to rally");
+            if rallies {
+                self.also([
+                    Change::Became { unit, status: Status::Ready },
+                    Change::Marked { unit, mark: Mark::Rallied },
+                ]);
+            }
+            !rallies
+        });
+        for unit in fleeing {
+            let roll = self.roll_to_flee(unit);
+            self.run(unit, self.board[unit].formation.pose.facing, roll, None);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The turn of 8th edition on a real table. A [`View`] measures and judges; a [`Referee`] rolls and changes things.
+
+mod charge;
+pub(super) mod chase;
+mod combat;
+mod declare;
+mod deploy;
+mod flight;
+mod moves;
+mod pursuit;
+mod referee;
+mod victory;
+mod view;
+
+use rankfile_table::Rect;
+
+use self::{referee::Referee, view::View};
+use crate::{
+    Side,
+    game::{
+        Board, Change, Choice, Edition, Log, Misplaced, Order, Question, Reach, Refusal, Score, Setup, Step, UnitId,
+    },
+    ruleset::Rule,
+};
+
+pub(crate) struct Eighth;
+
+impl Edition for Eighth {
+    fn check(&self, setup: &Setup) -> Result<(), Misplaced> {
+        deploy::check(setup)
+    }
+
+    fn open(&self, setup: &Setup, board: &mut Board, log: &mut Log) {
+        let mut referee = Referee { setup, board, log };
+        match &setup.position {
+            Some(poses) => referee.set_up_position(poses),
+            None => referee.begin_deployment(),
+        }
+        referee.run_to_next_decision();
+    }
+
+    fn obey(&self, setup: &Setup, board: &mut Board, log: &mut Log, order: Order) -> Result<(), Refusal> {
+        let mut referee = Referee { setup, board, log };
+        match referee.board.questions.first() {
+            Some(&question) => referee.answer(question, order)?,
+            None => referee.obey(order)?,
+        }
+        referee.run_to_next_decision();
+        Ok(())
+    }
+
+    fn legal(&self, setup: &Setup, board: &Board) -> Vec<Choice> {
+        let view = View { setup, board };
+        let orders = |orders: Vec<Order>| orders.into_iter().map(Choice::Order).collect();
+        match (board.questions.first(), board.step) {
+            (Some(&Question::React { unit, terrified, .. }), _) => orders(view.reactions(unit, terrified)),
+            (Some(&Question::Redirect { unit }), _) => {
+                orders([Order::PressOn { unit }].into_iter().chain(view.redirections(unit)).collect())
+            }
+            (Some(&question), _) => orders(view.pursuit_choices(question)),
+            (None, Step::Deployment) => view.deployments(),
+            (None, Step::Charges) => orders([Order::EndCharges].into_iter().chain(view.charges()).collect()),
+            (None, Step::Moves) => [Choice::Order(Order::EndMovement)].into_iter().chain(view.moves()).collect(),
+            (None, Step::Combat) => {
+                orders([Order::EndTurn].into_iter().chain(view.unfought().map(|unit| Order::Fight { unit })).collect())
+            }
+            (None, _) => vec![],
+        }
+    }
+
+    fn measure_charge(&self, setup: &Setup, board: &Board, unit: UnitId, target: UnitId) -> Result<Reach, Refusal> {
+        View { setup, board }.measure_charge(unit, target)
+    }
+
+    fn zone(&self, setup: &Setup, side: Side) -> Rect {
+        deploy::zone(setup, side)
+    }
+
+    fn score(&self, setup: &Setup, board: &Board) -> Score {
+        View { setup, board }.score()
+    }
+}
+
+impl Referee<'_> {
+    fn obey(&mut self, order: Order) -> Result<(), Refusal> {
+        match order {
+            Order::Deploy { unit, pose } => self.deploy(unit, pose)?,
+            Order::Charge { unit, target } => self.declare(unit, target)?,
+            Order::EndCharges => self.step_to(Step::Chargers, "No more charges are declared."),
+            Order::Move { unit, way, inches } => self.walk(unit, way, inches)?,
+            Order::March { unit, inches } => self.march(unit, inches)?,
+            Order::FastMarch { .. } => {
+                return self.view().refuse(Rule::March, "These rules have no fast march.".into());
+            }
+            Order::Wheel { unit, hand, degrees } => self.wheel(unit, hand, degrees)?,
+            Order::Reform { unit, facing, wide, swift } => self.reform(unit, facing, wide, swift)?,
+            Order::EndMovement => self.step_to(Step::Combat, "Close combat."),
+            Order::Fight { unit } => self.fight_on_order(unit)?,
+            Order::EndTurn => self.step_to(Step::EndOfTurn, "The turn's last combats are fought."),
+            _ => return self.view().refuse(Rule::Shooting, "There is no shooting phase.".into()),
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, question: Question, order: Order) -> Result<(), Refusal> {
+        match question {
+            Question::React { unit, charger, terrified } => self.react(question, unit, charger, terrified, order),
+            Question::Redirect { unit } => self.redirect(question, unit, order.target()),
+            Question::Pursue { .. } | Question::Overrun { .. } => self.pursue_or_not(question, order),
+        }
+    }
+
+    /// Does all that needs no player. What comes next always follows from the board alone.
+    fn run_to_next_decision(&mut self) {
+        while self.board.questions.is_empty() {
+            let acted = self.settle_a_rout()
+                || match self.board.step {
+                    Step::Deployment => self.pass_deployment_on(),
+                    Step::Chargers => self.test_a_frenzy() || self.move_chargers_and_fugitives(),
+                    Step::EndOfTurn => self.fight_a_combat() || self.end_turn(),
+                    Step::Charges | Step::Moves | Step::Combat | Step::Over => false,
+                };
+            if !acted {
+                return;
+            }
+        }
+    }
+
+    fn step_to(&mut self, step: Step, text: &str) {
+        let Board { turn, side, .. } = *self.board;
+        self.note(Rule::Turn, text.into(), [Change::Stepped { turn, side, step }]);
+    }
+
+    fn move_chargers_and_fugitives(&mut self) -> bool {
+        self.move_chargers();
+        self.rally_or_run();
+        self.step_to(Step::Moves, "Remaining moves.");
+        true
+    }
+
+    fn start_turn(&mut self, turn: u8, side: Side) {
+        let text = format!("Turn {turn}: {}.", self.setup.army(side).name);
+        self.note(Rule::Turn, text, [Change::Stepped { turn, side, step: Step::Charges }]);
+        self.test_stupidity();
+    }
+
+    fn end_turn(&mut self) -> bool {
+        let Board { turn, side, first, .. } = *self.board;
+        let is_last = side != first && turn >= self.setup.rules.options.turns;
+        if is_last || Side::BOTH.into_iter().any(|side| self.view().is_wiped_out(side)) {
+            self.end_game();
+        } else {
+            self.start_turn(turn + u8::from(side != first), side.other());
+        }
+        true
+    }
+}

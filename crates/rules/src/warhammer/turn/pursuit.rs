@@ -1,0 +1,126 @@
+//! After a combat: pursuit, holding back, and overruns.
+
+use rankfile_table::{Degrees, Formation, Inches, Motion, Point};
+
+use super::{
+    Referee, View,
+    charge::{ANY_LANE, run_to},
+    chase,
+};
+use crate::{
+    game::{Change, Charge, Mark, Order, Question, Refusal, Rout, Status, UnitId},
+    ruleset::Rule,
+    warhammer::Quality,
+};
+
+impl View<'_> {
+    pub fn pursuit_choices(self, question: Question) -> Vec<Order> {
+        let unit = question.unit();
+        match (question, self.is_frenzied(unit)) {
+            (Question::Pursue { .. }, true) => vec![Order::Pursue { unit }],
+            (Question::Pursue { .. }, false) => vec![Order::Pursue { unit }, Order::Restrain { unit }],
+            (_, true) => vec![Order::Overrun { unit }],
+            (_, false) => vec![Order::Restrain { unit }, Order::Overrun { unit }],
+        }
+    }
+
+    /// The unit turned about its centre towards a place, or as it is if there is no room to turn.
+    fn turned_towards(self, unit: UnitId, place: Point) -> Formation {
+        let old = self.formation(unit);
+        let turned = old.reformed(Degrees::along(place - old.centre()), old.files);
+        let has_room = turned.is_inside(&self.setup.table())
+            && self.others(unit).all(|other| !turned.overlaps(self.formation(other)));
+        if has_room { turned } else { *old }
+    }
+}
+
+impl Referee<'_> {
+    pub fn pursue_or_not(&mut self, question: Question, order: Order) -> Result<(), Refusal> {
+        let (view, unit) = (self.view(), question.unit());
+        let (name, wants_to_stay) = (self.name(unit), matches!(order, Order::Restrain { .. }));
+        if let Some(source) = view.kit(unit).source_of(Quality::Frenzy).filter(|_| wants_to_stay) {
+            return Err(Refusal {
+                rule: source.rule.clone(),
+                why: format!("{name} are frenzied, and cannot hold back."),
+            });
+        }
+        let test = view.discipline_test(unit);
+        match question {
+            Question::Pursue { quarry, .. }
+                if !wants_to_stay || !self.test(test, self.id(Rule::Restraint), unit, "to hold back") =>
+            {
+                let changes = [Change::Answered(question), Change::Pursues { unit, quarry }];
+                self.note(Rule::Pursuit, format!("{name} give chase to {}.", self.name(quarry)), changes);
+            }
+            Question::Overrun { .. } if !wants_to_stay => {
+                let roll = chase::roll(
+                    self.log,
+                    &self.setup.rules,
+                    Rule::Overrun,
+                    &format!("{name} overrun"),
+                    self.setup.regiment(unit),
+                );
+                self.also([Change::Answered(question)]);
+                self.rush(unit, Inches(roll.into()), None);
+            }
+            _ => self.note(Rule::Restraint, format!("{name} stand their ground."), [Change::Answered(question)]),
+        }
+        Ok(())
+    }
+
+    /// Rolls and moves one broken unit and its pursuers. Returns false if there is none.
+    pub fn settle_a_rout(&mut self) -> bool {
+        let Some(Rout { unit, from, pursuers }) = self.board.routs.first().cloned() else { return false };
+        let (facing, start) = (self.view().away_from(unit, from), self.board[unit].formation.centre());
+        // A pursuer of another unit may already have run this one down.
+        let fled = self.board[unit].is_on_table().then(|| self.roll_to_flee(unit));
+        let roll = |&pursuer: &UnitId| {
+            chase::roll_to_pursue(self.log, &self.setup.rules, self.setup.name(pursuer), self.setup.regiment(pursuer))
+        };
+        let rolls: Vec<u32> = pursuers.iter().map(roll).collect();
+        self.also([Change::RoutEnded { unit }]);
+        match fled {
+            Some(fled) if rolls.iter().any(|&pursued| chase::catches(pursued, fled)) => {
+                let witnesses =
+                    self.remove(unit, Rule::Pursuit, format!("{} are caught and destroyed.", self.name(unit)));
+                self.panic(witnesses, unit, "are destroyed");
+            }
+            Some(fled) => self.run(unit, facing, fled, Some(from)),
+            None => {}
+        }
+        for (pursuer, roll) in pursuers.into_iter().zip(rolls) {
+            if self.board.status(pursuer) == Status::Ready {
+                self.also([Change::placed(pursuer, &self.view().turned_towards(pursuer, start))]);
+                self.rush(pursuer, Inches(roll.into()), Some(unit));
+            }
+        }
+        true
+    }
+
+    /// Runs straight ahead, into the first enemy in the way other than those that have just outrun it.
+    fn rush(&mut self, unit: UnitId, distance: Inches, quarry: Option<UnitId>) {
+        self.also([Change::Marked { unit, mark: Mark::Pursued }]);
+        let view = self.view();
+        let start = *view.formation(unit);
+        let in_path = view.others(unit).filter_map(|other| Some((other, run_to(&start, view.formation(other))?)));
+        let has_just_broken = |other: UnitId| {
+            Some(other) == quarry || self.board[other].is_fleeing() && self.board[other].has(Mark::Fought)
+        };
+        let met = in_path.min_by(|a, b| a.1.0.total_cmp(&b.1.0)).filter(|&(other, run)| {
+            let is_on_table = start.advanced(run).is_inside(&self.setup.table());
+            run.is_within(distance) && is_on_table && view.are_enemies(unit, other) && !has_just_broken(other)
+        });
+        if let Some((target, run)) = met {
+            if self.board[target].is_fleeing() {
+                return self.run_down(unit, target, &start.advanced(run));
+            }
+            let charge = Charge { unit, target, face: view.formation(target).arc_holding(&start) };
+            if let Some(path) = view.way_in(charge, ANY_LANE) {
+                return self.engage(charge, &path, Rule::FreshEnemy);
+            }
+        }
+        let end = Motion::forward(&start, distance).as_far_as_free(&start, &view.in_the_way(unit));
+        let text = format!("{} move {}.", self.name(unit), Inches(end.pose.at.distance(start.pose.at)));
+        self.note(if quarry.is_some() { Rule::Pursuit } else { Rule::Overrun }, text, [Change::placed(unit, &end)]);
+    }
+}

@@ -1,0 +1,47 @@
+//! Who has won.
+
+use super::{Referee, View};
+use crate::{
+    Side,
+    game::{Board, Change, Mark, Score, Status, Step},
+    ruleset::Rule,
+};
+
+impl View<'_> {
+    pub fn is_wiped_out(self, side: Side) -> bool {
+        !self.setup.army(side).units.is_empty()
+            && self.setup.ids_of(side).all(|unit| self.board.status(unit) == Status::Destroyed)
+    }
+
+    pub fn score(self) -> Score {
+        let worth = |unit| {
+            let is_lost = self.board.status(unit) == Status::Destroyed;
+            let standard = if self.board[unit].has(Mark::StandardLost) { self.options().standard_points } else { 0 };
+            self.regiment(unit).unit().points.filter(|_| is_lost).unwrap_or(0.0) + f64::from(standard)
+        };
+        let points =
+            Side::BOTH.map(|side| self.setup.ids_of(side.other()).map(worth).fold(0.0, |sum, points| sum + points));
+        let holds_the_field = |&side: &Side| self.is_wiped_out(side.other()) && !self.is_wiped_out(side);
+        let leads = |&side: &Side| {
+            let lead = points[side] - points[side.other()];
+            lead > 0.0 && lead >= self.options().victory_margin.into()
+        };
+        Score { points, winner: Side::BOTH.into_iter().find(holds_the_field).or(Side::BOTH.into_iter().find(leads)) }
+    }
+}
+
+impl Referee<'_> {
+    pub fn end_game(&mut self) {
+        let (Score { points, winner }, Board { turn, side, .. }) = (self.view().score(), &*self.board);
+        let text = match winner {
+            Some(side) => format!(
+                "{} win, with {} victory points to {}.",
+                self.setup.army(side).name,
+                points[side],
+                points[side.other()]
+            ),
+            None => format!("The battle is a draw, at {} victory points to {}.", points[0], points[1]),
+        };
+        self.note(Rule::Victory, text, [Change::Stepped { turn: *turn, side: *side, step: Step::Over }]);
+    }
+}

@@ -1,0 +1,131 @@
+//! The board as the rules see it. Nothing here rolls a die or changes anything.
+
+use rankfile_table::{Formation, Inches, Obstacle};
+
+use crate::{
+    Side,
+    game::{Board, Mark, Refusal, Setup, Status, UnitId},
+    ruleset::{Options, Rule},
+    warhammer::{Command, Condition, Conditions, Kit, LeadershipTest, Regiment},
+};
+
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    pub setup: &'a Setup,
+    pub board: &'a Board,
+}
+
+impl<'a> View<'a> {
+    pub fn options(self) -> &'a Options {
+        &self.setup.rules.options
+    }
+
+    pub fn name(self, unit: UnitId) -> &'a str {
+        self.setup.name(unit)
+    }
+
+    pub fn regiment(self, unit: UnitId) -> &'a Regiment {
+        self.setup.regiment(unit)
+    }
+
+    pub fn formation(self, unit: UnitId) -> &'a Formation {
+        &self.board[unit].formation
+    }
+
+    pub fn refuse<T>(self, rule: Rule, why: String) -> Result<T, Refusal> {
+        Err(Refusal { rule: self.setup.rules.id(rule), why })
+    }
+
+    pub fn is_frenzied(self, unit: UnitId) -> bool {
+        self.regiment(unit).starts_frenzied() && !self.board[unit].has(Mark::FrenzyLost)
+    }
+
+    pub fn kit(self, unit: UnitId) -> Kit<'a> {
+        self.regiment(unit).kit_when(Conditions::default().and(Condition::Frenzied, self.is_frenzied(unit)), None)
+    }
+
+    pub fn command(self, unit: UnitId) -> Command {
+        self.setup.command(self.board, unit)
+    }
+
+    pub fn leadership_test(self, unit: UnitId) -> LeadershipTest {
+        self.kit(unit).leadership_test()
+    }
+
+    /// A test to march, to reform swiftly or to hold back, which a champion may let the unit take again.
+    pub fn discipline_test(self, unit: UnitId) -> LeadershipTest {
+        self.leadership_test(unit).rerolled(self.options().champion_rerolls && self.command(unit).champion)
+    }
+
+    pub fn on_table(self) -> impl Iterator<Item = UnitId> {
+        self.setup.ids().filter(move |&unit| self.board[unit].is_on_table())
+    }
+
+    pub fn others(self, unit: UnitId) -> impl Iterator<Item = UnitId> {
+        self.on_table().filter(move |&other| other != unit)
+    }
+
+    pub fn of_side(self, side: Side) -> impl Iterator<Item = UnitId> {
+        self.setup.ids_of(side).filter(move |&unit| self.board[unit].is_on_table())
+    }
+
+    pub fn enemies(self, unit: UnitId) -> impl Iterator<Item = UnitId> {
+        self.of_side(self.setup.side(unit).other())
+    }
+
+    pub fn are_enemies(self, one: UnitId, other: UnitId) -> bool {
+        self.setup.side(one) != self.setup.side(other)
+    }
+
+    pub fn distance(self, one: UnitId, other: UnitId) -> Inches {
+        self.formation(one).distance_to(self.formation(other))
+    }
+
+    pub fn nearest(self, unit: UnitId, among: impl Iterator<Item = UnitId>) -> Option<UnitId> {
+        among
+            .map(|other| (other, self.distance(unit, other).0))
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(other, _)| other)
+    }
+
+    pub fn spacing(self) -> Inches {
+        Inches(self.options().spacing.into())
+    }
+
+    /// The table's edges and these units, each to be kept so far away.
+    pub fn obstacles(self, units: impl Iterator<Item = UnitId>, clearance: Inches) -> Vec<Obstacle> {
+        let units = units.flat_map(|unit| Obstacle::of(self.formation(unit), clearance));
+        Obstacle::around(&self.setup.table()).into_iter().chain(units).collect()
+    }
+
+    /// All that an ordinary move keeps clear of.
+    pub fn in_the_way(self, unit: UnitId) -> Vec<Obstacle> {
+        self.obstacles(self.others(unit), self.spacing())
+    }
+
+    /// Refuses a unit that is in no state to charge or move at all.
+    pub fn check_it_is_free(self, unit: UnitId, rule: Rule) -> Result<(), Refusal> {
+        let name = self.name(unit);
+        match self.board.status(unit) {
+            Status::Waiting | Status::Destroyed => self.refuse(rule, format!("{name} are not on the table.")),
+            Status::Engaged => self.refuse(rule, format!("{name} are in close combat.")),
+            Status::Fleeing => self.refuse(rule, format!("{name} are fleeing.")),
+            Status::Ready if self.board[unit].has(Mark::Stumbled) => {
+                self.refuse(rule, format!("{name} are too stupid to act this turn."))
+            }
+            Status::Ready if self.board[unit].has(Mark::Charged) => {
+                self.refuse(rule, format!("{name} have declared a charge this turn."))
+            }
+            Status::Ready => Ok(()),
+        }
+    }
+}
+
+impl Setup {
+    /// The members of a unit's command group that are still with it.
+    pub fn command(&self, board: &Board, unit: UnitId) -> Command {
+        let command = self.regiment(unit).unit().command;
+        let command = Command { standard: command.standard && !board[unit].has(Mark::StandardLost), ..command };
+        command.among(self.regiment(unit).models_with(board[unit].wounds))
+    }
+}

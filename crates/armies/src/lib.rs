@@ -1,1 +1,31 @@
+//! Users' files and lines in; checked units, armies, rulesets and positions out.
+//!
+//! ```
+//! use rankfile_armies::Reader;
+//! use rankfile_rules::Ruleset;
+//!
+//! let mut reader = Reader::new(Ruleset::built_in("8th").unwrap());
+//! let ogres = reader.unit("unit", "Ogres, monstrous infantry, 6 models, M6 WS3 BS2 S4 T4 W3 I2 A3 Ld7").unwrap();
+//! assert_eq!((ogres.unit().wide, ogres.wounds()), (3, 18));
+//! ```
 
+mod army;
+mod catalogue;
+mod clause;
+mod draft;
+mod examples;
+mod house_rules;
+mod listing;
+mod lookup;
+mod position;
+mod reader;
+mod text;
+
+pub use self::{
+    examples::{EXAMPLE_FILES, example},
+    house_rules::read_rules,
+    listing::{Listed, Listing},
+    position::{Position, read_position},
+    reader::Reader,
+    text::{MOST_BYTES, read_text},
+};

@@ -1,1 +1,54 @@
+//! The odds of a fight or a charge: weighed exactly where that can be done, and sampled where it cannot.
+//!
+//! Both read the rules through a [`Duel`], the same description that the referee rolls.
 
+mod briefing;
+mod exact;
+mod grid;
+mod plan;
+mod report;
+mod simulate;
+mod verdict;
+mod volley;
+
+use rankfile_rules::warhammer::{Regiment, melee::Duel};
+use rankfile_table::Inches;
+
+pub use self::{
+    briefing::{Briefing, FearTest, RollsNeeded, StartingBonus},
+    report::{End, FirstRound, Interval, Intervals, Method, Odds, wilson},
+};
+
+/// The most rounds that can be asked for, and the most that one simulated fight is followed through.
+pub const MOST_ROUNDS: u32 = 10_000;
+pub const MOST_TRIALS: u64 = 10_000_000_000;
+/// How many fights are simulated when one is too large to weigh.
+pub const FALLBACK_TRIALS: u64 = 200_000;
+
+/// The exact odds after so many rounds, or to the end. `None` if the fight is too large to weigh.
+pub fn exact(duel: &Duel, rounds: Option<u32>) -> Option<Odds> {
+    exact::weigh(&plan::Plan::new(duel), rounds)
+}
+
+/// The odds as sampled. One seed gives one answer on any number of threads.
+pub fn simulate(duel: &Duel, rounds: Option<u32>, trials: u64, seed: u64) -> Odds {
+    simulate_with_progress(duel, rounds, trials, seed, |_| {})
+}
+
+/// `progress` is told of each batch of trials as it ends.
+pub fn simulate_with_progress(
+    duel: &Duel,
+    rounds: Option<u32>,
+    trials: u64,
+    seed: u64,
+    progress: impl Fn(u64) + Sync,
+) -> Odds {
+    simulate::sample(&plan::Plan::new(duel), rounds, trials.max(1), seed, progress)
+}
+
+/// The chance that a charge reaches a target so far away.
+pub fn charge(regiment: &Regiment, distance: Inches) -> f64 {
+    let rolls = regiment.pace().weigh();
+    let least = rolls.iter().find(|&(roll, _)| regiment.charge_reaches(roll as u32, distance));
+    least.map_or(0.0, |(roll, _)| rolls.at_least(roll))
+}

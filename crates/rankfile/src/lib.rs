@@ -1,1 +1,51 @@
+//! Exact odds and a referee for rank-and-flank tabletop battles.
+//!
+//! The odds of a fight:
+//!
+//! ```
+//! use rankfile::{Arc, Duel, Reader, Ruleset, Side};
+//!
+//! # fn main() -> Result<(), rankfile::Problem> {
+//! let rules = Ruleset::built_in("8th")?;
+//! let mut reader = Reader::new(rules.clone());
+//! let a = reader.unit("a", "A, 40 models, 10 wide, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, halberd, light armour, standard")?;
+//! let b = reader.unit("b", "B, 40 models, 10 wide, M4 WS3 BS3 S3 T4 W1 I2 A1 Ld7, halberd, light armour, standard")?;
+//!
+//! let duel = Duel { rules: &rules, units: [&a, &b], charger: Some(Side::A), arc: Arc::Front };
+//! let odds = rankfile::exact(&duel, None).expect("small enough to weigh");
+//! assert!((odds.end.a_wins - 0.326_570_330_294).abs() < 1e-9);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! A battle, one order at a time:
+//!
+//! ```
+//! use rankfile::{PlayerKind, Reader, Record, Ruleset, Setup};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let rules = Ruleset::built_in("bonepile")?;
+//! let mut reader = Reader::new(rules.clone());
+//! let armies = [reader.army("border-guard".as_ref())?, reader.army("ash-horde".as_ref())?];
+//! let (mut game, _record) = Record::start(Setup::battle(rules, armies)?, 7, &[])?;
+//!
+//! let mut players = [PlayerKind::Scripted.seat(1), PlayerKind::Random.seat(2)];
+//! while let Some(side) = game.pending().side() {
+//!     let order = players[side].choose(&game);
+//!     for event in game.apply(order)? {
+//!         println!("{} [{}]", event.text, event.rule);
+//!     }
+//! }
+//! assert!(game.legal().is_empty());
+//! # Ok(())
+//! # }
+//! ```
 
+pub use rankfile_armies::Reader;
+pub use rankfile_odds::{Odds, exact, simulate};
+pub use rankfile_players::{Player, PlayerKind};
+pub use rankfile_rules::{
+    Problem, Ruleset, Side,
+    game::{Choice, Event, Game, Order, Pending, Record, Refusal, Setup},
+    warhammer::melee::{Arc, Duel},
+};

@@ -93,6 +93,10 @@ impl Piece {
         self.marks & mark.bit() != 0
     }
 
+    pub fn models(&self) -> u16 {
+        if self.wounds == 0 { 0 } else { self.formation.models }
+    }
+
     pub fn is_on_table(&self) -> bool {
         matches!(self.status, Status::Ready | Status::Fleeing)
     }

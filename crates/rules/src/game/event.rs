@@ -74,6 +74,16 @@ pub enum Change {
     },
 }
 
+impl Event {
+    /// The number of the turn that it begins, if it begins one.
+    pub fn starts_turn(&self) -> Option<u8> {
+        self.changes.iter().find_map(|change| match *change {
+            Change::Stepped { turn, step: Step::Charges, .. } => Some(turn),
+            _ => None,
+        })
+    }
+}
+
 impl Change {
     pub(crate) fn placed(unit: UnitId, formation: &Formation) -> Self {
         Self::Placed { unit, pose: formation.pose, files: formation.files }

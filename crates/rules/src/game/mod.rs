@@ -101,6 +101,11 @@ impl Game {
         Ok(log.events)
     }
 
+    /// Whether an order would be carried out. It tells nothing of the dice to come.
+    pub fn allows(&self, order: Order) -> bool {
+        self.clone().apply(order).is_ok()
+    }
+
     /// What a charge would involve if it were declared now, whoever's turn it is.
     pub fn measure_charge(&self, unit: UnitId, target: UnitId) -> Result<Reach, Refusal> {
         self.setup.rules.edition().measure_charge(&self.setup, &self.board, unit, target)

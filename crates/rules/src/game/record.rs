@@ -96,6 +96,10 @@ impl Record {
         format!("{}\n{}\n]}}\n", head.trim_end_matches("]}"), entries.join(",\n"))
     }
 
+    pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.log.iter().flat_map(|entry| &entry.events)
+    }
+
     fn cup(&self) -> Result<Cup, Problem> {
         Cup::with_dice(self.seed, &self.dice).map_err(|error| Problem::new(error.to_string()))
     }

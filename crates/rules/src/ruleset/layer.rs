@@ -50,6 +50,16 @@ fn slug(name: &str) -> String {
 }
 
 impl Ruleset {
+    /// Checks the `[options]` of a file that holds other things too, so that a fault is pointed at where it stands.
+    pub fn check_options_in(source: &Source) -> Result<(), Problem> {
+        #[derive(Deserialize)]
+        struct Holder {
+            #[serde(rename = "options")]
+            _options: OptionChanges,
+        }
+        source.toml::<Holder>().map(drop)
+    }
+
     pub(super) fn lay_over(&mut self, source: &Source) -> Result<(), Problem> {
         let layer: Layer = source.toml()?;
         if let Some(format) = &layer.format {

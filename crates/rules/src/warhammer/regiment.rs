@@ -1,9 +1,11 @@
 use std::sync::Arc;
 
 use rankfile_dice::{Dice, Pool};
-use rankfile_table::Inches;
+use rankfile_table::{Formation, Inches};
 
-use super::{Condition, Conditions, Effect, LeadershipTest, Profile, Quality, Stat, TroopRules, TroopType, Unit};
+use super::{
+    Command, Condition, Conditions, Effect, LeadershipTest, Profile, Quality, Stat, TroopRules, TroopType, Unit,
+};
 use crate::{Problem, ruleset::RuleId};
 
 /// The parts of one model that strike apart. A model on foot is all rider.
@@ -31,7 +33,7 @@ pub(super) struct Weapon {
 }
 
 /// A unit that is fit to fight under one ruleset.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Regiment {
     pub(super) unit: Unit,
     pub(super) troop: TroopRules,
@@ -43,6 +45,16 @@ pub struct Regiment {
 impl Regiment {
     pub fn unit(&self) -> &Unit {
         &self.unit
+    }
+
+    /// The same troops as they now stand on the table, for asking the odds of.
+    pub fn as_it_stands(&self, formation: &Formation, command: Command) -> Self {
+        let unit = Unit { models: formation.models, wide: formation.front_rank(), command, ..self.unit.clone() };
+        Self { unit, ..self.clone() }
+    }
+
+    pub fn renamed(&self, name: String) -> Self {
+        Self { unit: Unit { name, ..self.unit.clone() }, ..self.clone() }
     }
 
     pub fn name(&self) -> &str {

@@ -1,0 +1,174 @@
+//! BattleScribe catalogues and game systems.
+
+mod profile;
+mod tree;
+
+use std::path::Path;
+
+use rankfile_rules::{
+    Problem, Source,
+    warhammer::{Aspect, Mount, TroopType},
+    words::{plain, printable},
+};
+use roxmltree::{Document, Node};
+
+use self::tree::{Kind, Targets, is_compulsory, kind, members, name};
+use crate::{draft::Draft, lookup::Offer, read_text};
+
+/// How far compulsory entries are followed, which also ends a cycle of links, and how many.
+const MOST_DEPTH: usize = 4;
+const MOST_PARTS: usize = 200;
+
+#[derive(Debug)]
+pub struct Catalogue {
+    pub name: String,
+    /// Each model profile once, in the order of the file.
+    pub profiles: Vec<Offer>,
+    /// Each model profile once for every entry that reaches it.
+    pub offers: Vec<Offer>,
+    /// What could not be read.
+    pub ignored: Vec<String>,
+}
+
+pub fn read(source: &Source) -> Result<Catalogue, Problem> {
+    let document = tree::parse(source)?;
+    let root = document.root_element();
+    if !["catalogue", "gameSystem"].contains(&root.tag_name().name()) {
+        return Err(Problem::new(format!("this is a <{}>, not a BattleScribe catalogue", root.tag_name().name()))
+            .with_help("name a .cat or .gst file")
+            .in_file(&source.name));
+    }
+    let nearby = files_it_links_to(&document, Path::new(&source.name));
+    let linked: Vec<Document> = nearby.iter().filter_map(|source| tree::parse(source).ok()).collect();
+    let targets = Targets::new(linked.iter().chain([&document]));
+
+    let mut reached: Vec<(Node, Offer)> = vec![];
+    for entry in document.descendants().filter(|&node| kind(node) == Kind::Entry) {
+        reached.extend(offers_of(entry, &targets));
+    }
+    let own = document.descendants().filter(|&node| profile::is_model(node));
+    let links = || document.descendants().filter(|&node| kind(node) == Kind::Link);
+    // A link to an entry of the game system, such as a monster that any army may take, reaches its profile too.
+    for entry in links()
+        .filter_map(|link| targets.follow(link))
+        .filter(|&node| kind(node) == Kind::Entry && !is_in(node, &document))
+    {
+        reached.extend(offers_of(entry, &targets));
+    }
+    let mut seen = std::collections::HashSet::new();
+    let every: Vec<Node> = own.chain(reached.iter().map(|(node, _)| *node)).filter(|&node| seen.insert(node)).collect();
+    let mut first_offers = std::collections::HashMap::new();
+    reached.iter().for_each(|(node, offer)| _ = first_offers.entry(*node).or_insert(offer));
+    let alone = |node: &Node| Offer { draft: profile::read(*node), leads: None, within: None };
+    let profiles: Vec<Offer> =
+        every.iter().map(|node| first_offers.get(node).map_or_else(|| alone(node), |&offer| offer.clone())).collect();
+    let unreached = every.iter().filter(|node| !first_offers.contains_key(node)).map(alone);
+    let offers = reached.iter().map(|(_, offer)| offer.clone()).chain(unreached).collect();
+
+    let lost = links().filter(|&link| targets.follow(link).is_none()).count();
+    let ignored = (lost > 0)
+        .then(|| format!("{lost} links that lead nowhere: keep the game system's .gst file beside the catalogue"));
+    Ok(Catalogue { name: printable(name(root)), profiles, offers, ignored: ignored.into_iter().collect() })
+}
+
+fn is_in(node: Node, document: &Document) -> bool {
+    std::ptr::eq(node.document(), document)
+}
+
+/// The game system and any library catalogues that lie beside a catalogue, known by the id at the top of each.
+fn files_it_links_to(document: &Document, path: &Path) -> Vec<Source> {
+    let root = document.root_element();
+    let libraries: Vec<&str> =
+        tree::members_called(root, "catalogueLink").filter_map(|link| link.attribute("targetId")).collect();
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut paths: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    let is_wanted = |source: &Source| {
+        let top = &source.text[..source.text.floor_char_boundary(2000)];
+        libraries.iter().copied().chain(root.attribute("gameSystemId")).any(|id| top.contains(&format!(" id=\"{id}\"")))
+    };
+    let has_ending = |path: &Path, ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+    let likely = paths
+        .iter()
+        .filter(|path| path.is_file() && (has_ending(path, "gst") || has_ending(path, "cat") && !libraries.is_empty()));
+    likely.filter_map(|path| read_text(path).ok()).filter(is_wanted).collect()
+}
+
+/// The entry for the whole unit that an entry is part of: the nearest that calls itself a unit, or else the outermost.
+fn unit_of<'a, 'i>(entry: Node<'a, 'i>) -> Node<'a, 'i> {
+    let entries = || entry.ancestors().filter(|&node| kind(node) == Kind::Entry);
+    entries().find(|node| node.attribute("type") == Some("unit")).or(entries().last()).unwrap_or(entry)
+}
+
+/// The profiles and rules that come with an entry whatever is chosen: its own, its links', and its compulsory parts'.
+fn gather<'a, 'i>(entry: Node<'a, 'i>, targets: &Targets<'a, 'i>, depth: usize, seen: &mut Vec<Node<'a, 'i>>) {
+    for (member, target) in members(entry).filter_map(|member| Some((member, targets.follow(member)?))) {
+        if seen.len() >= MOST_PARTS || seen.contains(&target) {
+            continue;
+        }
+        match kind(target) {
+            Kind::Profile | Kind::Rule => seen.push(target),
+            Kind::Entry if depth < MOST_DEPTH && (is_compulsory(member) || is_compulsory(target)) => {
+                seen.push(target);
+                gather(target, targets, depth + 1, seen);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn offers_of<'a, 'i>(entry: Node<'a, 'i>, targets: &Targets<'a, 'i>) -> Vec<(Node<'a, 'i>, Offer)> {
+    let held: Vec<Node> =
+        members(entry).filter_map(|member| targets.follow(member)).filter(|&node| profile::is_model(node)).collect();
+    if held.is_empty() {
+        return vec![];
+    }
+    let unit = unit_of(entry);
+    let mut parts = vec![];
+    gather(unit, targets, 0, &mut parts);
+    gather(entry, targets, 0, &mut parts);
+    let models: Vec<(Node, Draft)> =
+        parts.iter().filter(|&&node| profile::is_model(node)).map(|&node| (node, profile::read(node))).collect();
+    let mounts: Vec<&(Node, Draft)> = models.iter().filter(|(_, draft)| ridden_as(draft.troop).is_some()).collect();
+    let is_rank_and_file = entry == unit
+        || entry.attribute("type") == Some("model")
+        || is_compulsory(entry)
+        || plain(name(entry)) == plain(name(unit));
+    let is_a_choice = entry.ancestors().take_while(|&node| node != unit).any(|node| kind(node) == Kind::Group);
+
+    let offer = |node: Node<'a, 'i>| {
+        let mut draft = profile::read(node);
+        let has_a_rider = models.iter().any(|(_, other)| other.troop.is_none()) && mounts.len() == 1;
+        let is_the_mount = has_a_rider && mounts[0].0 == node;
+        // A rider's type is a dash, since the model takes that of its mount.
+        if let (true, None) = (has_a_rider, draft.troop) {
+            let mount = &mounts[0].1;
+            (draft.troop, draft.mount) = (ridden_as(mount.troop), Some(Mount { profile: mount.profile, gear: vec![] }));
+        }
+        if draft.troop.is_none() {
+            draft.notes.push((Aspect::Troop, "its troop type is not given, so it counts as infantry".into()));
+        }
+        let mentions = parts.iter().filter(|&&part| kind(part) != Kind::Entry && !profile::is_model(part));
+        for mention in mentions.map(|&part| printable(name(part))) {
+            if !draft.mentions.contains(&mention) {
+                draft.mentions.push(mention);
+            }
+        }
+        let leads = is_rank_and_file && !is_a_choice && !is_the_mount;
+        let models_of_unit = members(unit).filter(|member| member.attribute("type") == Some("model"));
+        let priced = [entry].into_iter().chain(models_of_unit.filter(|_| entry == unit).take(1));
+        draft.points_each = priced.filter(|_| leads).find_map(tree::points);
+        let unit = printable(name(unit));
+        (node, Offer { draft, leads: leads.then(|| unit.clone()), within: Some(unit) })
+    };
+    held.into_iter().map(offer).collect()
+}
+
+/// What a rider becomes on a mount of this type.
+fn ridden_as(mount: Option<TroopType>) -> Option<TroopType> {
+    match mount? {
+        TroopType::Cavalry | TroopType::WarBeast => Some(TroopType::Cavalry),
+        TroopType::MonstrousCavalry | TroopType::MonstrousBeast => Some(TroopType::MonstrousCavalry),
+        _ => None,
+    }
+}

@@ -1,0 +1,258 @@
+//! A unit being put together: from a file, if it comes from one, and then from the clauses of its line.
+
+use std::{ops::Range, sync::Arc};
+
+use rankfile_rules::{
+    Problem, Ruleset,
+    ruleset::{Item, Seat},
+    warhammer::{Aspect, Carried, Command, Mount, Profile, Regiment, Stat, TroopType, Unit},
+};
+use rankfile_table::Base;
+
+use crate::{
+    clause::{self, Clause},
+    text::Line,
+};
+
+/// What must be given of a unit and of a mount. Ballistic Skill can wait until there is something to shoot with.
+const UNIT_NEEDS: [Stat; 8] = [Stat::M, Stat::WS, Stat::S, Stat::T, Stat::W, Stat::I, Stat::A, Stat::Ld];
+const MOUNT_NEEDS: [Stat; 5] = [Stat::M, Stat::WS, Stat::S, Stat::I, Stat::A];
+
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    pub name: String,
+    pub troop: Option<TroopType>,
+    pub models: Option<u16>,
+    pub wide: Option<u16>,
+    pub base: Option<Base>,
+    pub points: Option<f64>,
+    /// The cost of one model, from which that of any number follows.
+    pub points_each: Option<f64>,
+    pub profile: Profile,
+    /// The characteristics that have a value or a dash.
+    pub given: Vec<Stat>,
+    pub mount: Option<Mount>,
+    pub gear: Vec<Carried>,
+    pub command: Command,
+    pub save: Option<u8>,
+    /// Weapons, armour and rules that a catalogue names. They are ignored unless the line names them too.
+    pub mentions: Vec<String>,
+    /// What else a catalogue says that is ignored, unless the line speaks to the same thing.
+    pub notes: Vec<(Aspect, String)>,
+}
+
+/// The line that is being read, and which of its clauses said what.
+struct Reading<'a> {
+    line: Line<'a>,
+    said: Vec<(Aspect, Range<usize>)>,
+}
+
+impl Reading<'_> {
+    fn place(&self, aspect: &Aspect) -> Option<Range<usize>> {
+        self.said.iter().rev().find(|(said, _)| said == aspect).map(|(_, span)| span.clone())
+    }
+
+    fn blame(&self, (part, problem): clause::Fault) -> Problem {
+        self.line.blame(problem, self.line.span_of(part))
+    }
+
+    /// A line may override a file, but not itself.
+    fn say(&mut self, aspect: Aspect, part: &str) -> Result<(), Problem> {
+        let earlier = self.place(&aspect).map(|span| &self.line.text[span]);
+        if let Some(earlier) =
+            earlier.filter(|earlier| !earlier.eq_ignore_ascii_case(part) && !matches!(aspect, Aspect::Gear(_)))
+        {
+            return Err(self.blame((
+                part,
+                Problem::new(format!("`{part}` contradicts `{earlier}`")).with_help("keep one of them"),
+            )));
+        }
+        self.said.push((aspect, self.line.span_of(part)));
+        Ok(())
+    }
+}
+
+impl Draft {
+    /// Lays the clauses over the draft and checks the result. `head` is the part of the line before them.
+    pub fn finish(
+        mut self,
+        line: Line,
+        head: &str,
+        clauses: &[&str],
+        rules: &Ruleset,
+    ) -> Result<(Self, Arc<Regiment>), Problem> {
+        let mut reading = Reading { line, said: vec![] };
+        let (inherited, models) = (std::mem::take(&mut self.gear), self.models);
+        for &text in clauses {
+            let clause = clause::read(text).map_err(|fault| reading.blame(fault))?;
+            self.add(clause, text, &mut reading)?;
+        }
+        self.override_file(inherited, models, &reading, rules);
+        let at = |aspect: &Aspect| reading.place(aspect).unwrap_or(line.span_of(head));
+        // A mistyped clause is the likelier fault, so it is told before whatever its absence leads to.
+        for carried in &self.gear {
+            carried
+                .resolve(rules, Seat::OnFoot)
+                .map_err(|problem| line.blame(problem, at(&Aspect::Gear(carried.name.clone()))))?;
+        }
+        if let Some(problem) = self.lacks() {
+            let first_stat = reading.said.iter().find(|(said, _)| matches!(said, Aspect::Stat(_)));
+            return Err(line.blame(problem, first_stat.map_or(line.span_of(head), |(_, span)| span.clone())));
+        }
+        let regiment =
+            Regiment::muster(self.unit(rules), rules).map_err(|unfit| line.blame(unfit.problem, at(&unfit.aspect)))?;
+        Ok((self, regiment))
+    }
+
+    fn add(&mut self, clause: Clause, text: &str, reading: &mut Reading) -> Result<(), Problem> {
+        let aspect = match clause {
+            Clause::Models(models) => set(&mut self.models, models, Aspect::Models),
+            Clause::Wide(wide) => set(&mut self.wide, wide, Aspect::Wide),
+            Clause::Base(base) => set(&mut self.base, base, Aspect::Base),
+            Clause::Points(points) => set(&mut self.points, points, Aspect::Points),
+            Clause::Save(save) => set(&mut self.save, save, Aspect::Save),
+            Clause::Troop(troop) => set(&mut self.troop, troop, Aspect::Troop),
+            Clause::Mount(clauses) => set(&mut self.mount, read_mount(text, &clauses, reading)?, Aspect::Mount),
+            Clause::Gear(carried) => Aspect::Gear(self.gear.push_mut(carried).name.clone()),
+            Clause::Command(more) => {
+                self.command.champion |= more.champion;
+                self.command.standard |= more.standard;
+                self.command.musician |= more.musician;
+                return Ok(());
+            }
+            Clause::Stats(stats) => {
+                return stats.into_iter().try_for_each(|(word, stat, value)| {
+                    self.profile[stat] = value;
+                    self.given.push(stat);
+                    reading.say(Aspect::Stat(stat), word)
+                });
+            }
+        };
+        reading.say(aspect, text)
+    }
+
+    /// Keeps what the file gave, except where the line says otherwise or makes it impossible.
+    fn override_file(
+        &mut self,
+        inherited: Vec<Carried>,
+        models_in_file: Option<u16>,
+        reading: &Reading,
+        rules: &Ruleset,
+    ) {
+        let says = |aspect| reading.place(&aspect).is_some();
+        let is_mounted = |troop| rules.troop(troop).is_some_and(|troop| troop.mounted);
+        if says(Aspect::Troop) && !says(Aspect::Mount) && !self.troop.is_some_and(is_mounted) {
+            self.mount = None;
+        }
+        if says(Aspect::Mount) && !says(Aspect::Troop) && !self.troop.is_some_and(is_mounted) {
+            (self.troop, self.base) = (Some(TroopType::Cavalry), self.base.filter(|_| says(Aspect::Base)));
+        }
+        if let Some(models) = self.models.filter(|_| says(Aspect::Models)) {
+            if !says(Aspect::Wide) {
+                self.wide = self.wide.map(|wide| wide.min(models));
+            }
+            if !says(Aspect::Points) {
+                self.points =
+                    self.points.map(|points| points * f64::from(models) / f64::from(models_in_file.unwrap_or(1)));
+            }
+        }
+        let item = |name: &str| rules.item(name, Seat::OnFoot);
+        let displaces = |new: &Item, old: &Item| {
+            new.id == old.id
+                || new.worn.is_some() && new.worn == old.worn
+                || new.kind == old.kind && old.is_special_weapon() && new.not_applied.is_none()
+        };
+        let typed: Vec<&Item> = self.gear.iter().filter_map(|carried| item(&carried.name)).collect();
+        let is_kept = |old: &Carried| item(&old.name).is_none_or(|old| !typed.iter().any(|new| displaces(new, old)));
+        self.gear.splice(0..0, inherited.into_iter().filter(is_kept));
+        self.notes.retain(|(aspect, _)| !says(aspect.clone()) && !(*aspect == Aspect::Troop && self.troop.is_some()));
+    }
+
+    fn lacks(&self) -> Option<Problem> {
+        let missing: Vec<Stat> = UNIT_NEEDS.into_iter().filter(|stat| !self.given.contains(stat)).collect();
+        let first = *missing.first()?;
+        let problem = match self.notes.iter().find(|(aspect, _)| *aspect == Aspect::Stat(first)) {
+            Some((_, note)) => Problem::new(format!("{} has {note}", self.name)).with_help(format!("give a value on the line, like `{first}4`")),
+            None if self.given.is_empty() => Problem::new(format!("{} has no profile", self.name))
+                .with_help("give one after a comma, like `M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7`, or name a unit in a file, like `border-guard#Halberdiers`"),
+            None => Problem::new(format!("{} has no {}", self.name, list(&missing))).with_help("a whole profile looks like `M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7`"),
+        };
+        Some(problem)
+    }
+
+    /// With the defaults filled in.
+    fn unit(&self, rules: &Ruleset) -> Unit {
+        let (troop, models) = (self.troop.unwrap_or_default(), self.models.unwrap_or(1));
+        let usual = rules.troop(troop);
+        Unit {
+            name: self.name.clone(),
+            troop,
+            models,
+            wide: self.wide.unwrap_or(usual.map_or(1, |troop| troop.rank.into()).min(models)),
+            base: self.base.or(usual.map(|troop| troop.bases[0])).unwrap_or(Base { width: 0, depth: 0 }),
+            points: self.points.or(self.points_each.map(|each| each * f64::from(models))),
+            profile: self.profile,
+            mount: self.mount.clone(),
+            gear: self.gear.clone(),
+            command: self.command,
+            save: self.save,
+            ignored: self.ignored(rules),
+        }
+    }
+
+    /// What a catalogue says of the unit that it does not have.
+    pub fn ignored(&self, rules: &Ruleset) -> Vec<String> {
+        let usual = rules.troop(self.troop.unwrap_or_default());
+        let seat = usual.map_or(Seat::OnFoot, |troop| troop.seat());
+        let held = self
+            .gear
+            .iter()
+            .chain(self.mount.iter().flat_map(|mount| &mount.gear))
+            .chain(usual.iter().flat_map(|troop| &troop.rules));
+        let held: Vec<&Item> = held.filter_map(|carried| rules.item(&carried.name, seat)).collect();
+        let mention = |name: &String| match rules.item(name.split('(').next().unwrap_or(name), seat) {
+            Some(item) if item.effects.is_empty() && item.takes.is_none() && item.not_applied.is_none() => None,
+            Some(item) if held.iter().any(|held| held.id == item.id) => None,
+            Some(item) if item.not_applied.is_none() => {
+                Some(format!("{name}, which applies only if the line names it"))
+            }
+            _ => Some(name.clone()),
+        };
+        self.notes.iter().map(|(_, note)| note.clone()).chain(self.mentions.iter().filter_map(mention)).collect()
+    }
+}
+
+fn set<T>(field: &mut Option<T>, value: T, aspect: Aspect) -> Aspect {
+    *field = Some(value);
+    aspect
+}
+
+fn list(stats: &[Stat]) -> String {
+    stats.iter().map(|stat| format!("{} ({stat})", stat.long_name())).collect::<Vec<_>>().join(" or ")
+}
+
+fn read_mount(whole: &str, clauses: &[&str], reading: &mut Reading) -> Result<Mount, Problem> {
+    let (mut mount, mut missing) = (Mount::default(), MOUNT_NEEDS.to_vec());
+    let example = "write it like `mount (M8 WS3 S3 T3 W1 I3 A1, poisoned attacks)`";
+    for &text in clauses {
+        match clause::read(text).map_err(|fault| reading.blame(fault))? {
+            Clause::Gear(carried) => reading.say(Aspect::Gear(mount.gear.push_mut(carried).name.clone()), text)?,
+            Clause::Stats(stats) => {
+                for (word, stat, value) in stats {
+                    mount.profile[stat] = value;
+                    missing.retain(|&needed| needed != stat);
+                    reading.say(Aspect::MountStat(stat), word)?;
+                }
+            }
+            _ => {
+                return Err(reading
+                    .blame((text, Problem::new("a mount has only a profile and special rules").with_help(example))));
+            }
+        }
+    }
+    if missing.is_empty() {
+        Ok(mount)
+    } else {
+        Err(reading.blame((whole, Problem::new(format!("the mount has no {}", list(&missing))).with_help(example))))
+    }
+}

@@ -1,0 +1,65 @@
+//! What was read from a file, for `rankfile units`.
+
+use std::path::Path;
+
+use rankfile_rules::{
+    Problem,
+    warhammer::{Command, Profile, TroopType},
+};
+use serde::Serialize;
+
+use crate::{Reader, draft::Draft, lookup::Offer, reader::File};
+
+#[derive(Debug, Serialize)]
+pub struct Listing {
+    pub name: String,
+    pub units: Vec<Listed>,
+    /// What is ignored of the file as a whole.
+    pub ignored: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Listed {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub troop: TroopType,
+    pub models: u16,
+    pub points: Option<f64>,
+    pub profile: Profile,
+    pub mount: Option<Profile>,
+    pub gear: Vec<String>,
+    pub command: Command,
+    /// The catalogue's entry that it belongs to.
+    pub entry: Option<String>,
+    pub ignored: Vec<String>,
+}
+
+impl Reader {
+    pub fn list(&mut self, path: &Path) -> Result<Listing, Problem> {
+        let listed = |draft: &Draft, entry: Option<String>, ignored: Vec<String>| Listed {
+            name: draft.name.clone(),
+            troop: draft.troop.unwrap_or_default(),
+            models: draft.models.unwrap_or(1),
+            points: draft.points.or(draft.points_each.map(|each| each * f64::from(draft.models.unwrap_or(1)))),
+            profile: draft.profile,
+            mount: draft.mount.as_ref().map(|mount| mount.profile),
+            gear: draft.gear.iter().map(ToString::to_string).collect(),
+            command: draft.command,
+            entry,
+            ignored,
+        };
+        Ok(match &*self.file(path)? {
+            File::Army(army) => {
+                let units = army.units.iter().map(|(draft, regiment)| listed(draft, None, regiment.ignored().to_vec()));
+                Listing { name: army.name.clone(), units: units.collect(), ignored: vec![] }
+            }
+            File::Catalogue(catalogue) => {
+                let units = catalogue
+                    .profiles
+                    .iter()
+                    .map(|Offer { draft, within, .. }| listed(draft, within.clone(), draft.ignored(&self.rules)));
+                Listing { name: catalogue.name.clone(), units: units.collect(), ignored: catalogue.ignored.clone() }
+            }
+        })
+    }
+}

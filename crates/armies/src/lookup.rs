@@ -1,0 +1,86 @@
+//! Finding the unit that `FILE#NAME` means.
+
+use rankfile_rules::{
+    Problem,
+    words::{closest, plain},
+};
+
+use crate::draft::Draft;
+
+const MOST_CANDIDATES: usize = 30;
+
+/// One way that a file offers a unit. A catalogue offers a profile once for each entry that holds it or links to it.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    pub draft: Draft,
+    /// The name of the catalogue's entry for the whole unit, if this profile is that of its rank and file.
+    pub leads: Option<String>,
+    /// The name of the entry that it belongs to in any way.
+    pub within: Option<String>,
+}
+
+impl Offer {
+    fn label(&self) -> String {
+        self.within.as_ref().map_or(self.draft.name.clone(), |entry| format!("{entry}/{}", self.draft.name))
+    }
+
+    /// Whether two offers would fight alike.
+    fn is_same_as(&self, other: &Self) -> bool {
+        let [one, other] = [self, other].map(|Self { draft: d, .. }| {
+            (d.troop, d.profile, &d.mount, &d.gear, d.models, d.wide, d.base, d.command, d.save)
+        });
+        one == other
+    }
+}
+
+fn candidates<'a>(offers: impl Iterator<Item = &'a Offer>, label: impl Fn(&Offer) -> String) -> String {
+    let mut lines: Vec<String> = vec![];
+    for line in offers.map(|offer| format!("  {}  ({})", label(offer).replace(',', ""), offer.draft.profile)) {
+        if lines.len() <= MOST_CANDIDATES && !lines.contains(&line) {
+            lines.push(if lines.len() < MOST_CANDIDATES { line } else { "  and more".into() });
+        }
+    }
+    lines.join("\n")
+}
+
+/// Tries the name as it is spelt and then more loosely, each time as a profile, as a whole unit, and as `UNIT/PROFILE`.
+pub fn find(offers: &[Offer], name: &str, file: &str) -> Result<Draft, Problem> {
+    let names: [fn(&Offer) -> Option<String>; 3] =
+        [|offer| Some(offer.draft.name.clone()), |offer| offer.leads.clone(), |offer| Some(offer.label())];
+    let forms: [fn(&str) -> String; 2] = [|name| name.trim().to_lowercase(), plain];
+    for (form, (way, name_of)) in
+        forms.into_iter().flat_map(|form| names.into_iter().enumerate().map(move |name_of| (form, name_of)))
+    {
+        let wanted = form(name);
+        let found: Vec<&Offer> =
+            offers.iter().filter(|offer| name_of(offer).is_some_and(|own| form(&own) == wanted)).collect();
+        let Some(first) = found.first() else { continue };
+        if !found.iter().all(|offer| offer.is_same_as(first)) {
+            let help = format!("name one of these after the #:\n{}", candidates(found.into_iter(), Offer::label));
+            return Err(Problem::new(format!("`{name}` is ambiguous in {file}")).with_help(help));
+        }
+        // A profile that several units share brings only what they all agree on.
+        let mut draft = first.draft.clone();
+        draft.mentions.retain(|mention| found.iter().all(|offer| offer.draft.mentions.contains(mention)));
+        draft.points_each =
+            draft.points_each.filter(|_| found.iter().all(|offer| offer.draft.points_each == first.draft.points_each));
+        draft.name = first.leads.clone().filter(|_| way == 1).unwrap_or(draft.name);
+        return Ok(draft);
+    }
+    let words = plain(name);
+    let holds = |text: &str| words.split(' ').all(|word| plain(text).split(' ').any(|own| own.starts_with(word)));
+    let partly: Vec<&Offer> =
+        offers.iter().filter(|offer| holds(&offer.draft.name) || offer.leads.as_deref().is_some_and(holds)).collect();
+    let known = offers.iter().flat_map(|offer| [Some(offer.draft.name.as_str()), offer.leads.as_deref()]).flatten();
+    let help = match (partly.is_empty(), closest(name, known)) {
+        (false, _) => {
+            let label = |offer: &Offer| {
+                offer.leads.clone().filter(|_| !holds(&offer.draft.name)).unwrap_or(offer.draft.name.clone())
+            };
+            format!("name one of these after the #:\n{}", candidates(partly.into_iter(), label))
+        }
+        (true, Some(guess)) => format!("did you mean `{guess}`?"),
+        (true, None) => format!("`rankfile units \"{file}\"` lists them"),
+    };
+    Err(Problem::new(format!("{file} has no unit called `{name}`")).with_help(help))
+}

@@ -1,0 +1,107 @@
+//! Position files: units on a table, dice, and orders.
+
+use std::{path::Path, sync::Arc};
+
+use rankfile_dice::Cup;
+use rankfile_rules::{
+    Problem, Ruleset, Side, Source,
+    game::{Army, Misplaced, Order, STANDARD_TABLE, Setup},
+};
+use rankfile_table::{Degrees, Point, Pose};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::{
+    Reader, read_rules, read_text,
+    text::{Line, read_toml},
+};
+
+const MOST_ORDERS: usize = 10_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    rules: Option<Spanned<String>>,
+    options: Option<Spanned<toml::Table>>,
+    table: Option<Spanned<[f64; 2]>>,
+    seed: Option<u64>,
+    #[serde(default)]
+    dice: Vec<Spanned<u8>>,
+    #[serde(default)]
+    orders: Vec<Spanned<String>>,
+    units: Vec<Placed>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Placed {
+    side: Side,
+    unit: Spanned<String>,
+    at: Spanned<[f64; 2]>,
+    facing: Option<f64>,
+}
+
+#[derive(Debug)]
+pub struct Position {
+    pub setup: Arc<Setup>,
+    pub seed: Option<u64>,
+    pub dice: Vec<u8>,
+    /// Each as it was written, and as it was understood.
+    pub orders: Vec<(String, Order)>,
+}
+
+/// `rules` stands in place of the file's own, if it is given.
+pub fn read_position(path: &Path, rules: Option<Arc<Ruleset>>) -> Result<Position, Problem> {
+    let mut source = read_text(path)?;
+    let mut written: Written = read_toml(&mut source)?;
+    let mut rules = match (rules, &written.rules) {
+        (Some(rules), _) => rules,
+        (None, Some(name)) => read_rules(name.get_ref(), path.parent().unwrap_or(Path::new("")))
+            .map_err(|problem| problem.at(&source, name.span()))?,
+        (None, None) => Ruleset::built_in(Ruleset::DEFAULT)?,
+    };
+    if let Some(options) = &written.options {
+        Ruleset::check_options_in(&source)?;
+        let layer = format!(
+            "name = {}\ntitle = {}\n[options]\n{}",
+            toml::Value::from(rules.name()),
+            toml::Value::from(rules.title()),
+            options.get_ref()
+        );
+        rules = rules.with_house_rules(Source::new("options", layer))?;
+    }
+    let dice: Vec<u8> = written.dice.iter().map(|die| *die.get_ref()).collect();
+    Cup::with_dice(0, &dice)
+        .map_err(|error| Problem::new(error.to_string()).at(&source, written.dice[error.index].span()))?;
+    if let Some(order) = written.orders.get(MOST_ORDERS) {
+        return Err(Problem::new(format!("a position has at most {MOST_ORDERS} orders")).at(&source, order.span()));
+    }
+
+    written.units.sort_by_key(|placed| placed.side == Side::B);
+    let mut reader = Reader::new(rules.clone());
+    let mut armies = Side::BOTH.map(|side| Army { name: format!("Side {side}"), units: vec![] });
+    for placed in &written.units {
+        armies[placed.side].units.push(reader.read_line(Line::in_toml(&source, &placed.unit))?.1);
+    }
+    let pose = |placed: &Placed| Pose {
+        at: Point::from(*placed.at.get_ref()),
+        facing: Degrees(placed.facing.unwrap_or([0.0, 180.0][placed.side])),
+    };
+    let table = written.table.as_ref().map_or(STANDARD_TABLE, |table| Point::from(*table.get_ref()));
+    let setup = Setup::position(rules, armies, table, written.units.iter().map(pose).collect()).map_err(
+        |Misplaced { unit, problem }| {
+            let place = unit.map(|unit| &written.units[usize::from(unit.0)].at).or(written.table.as_ref());
+            match place {
+                Some(place) => problem.at(&source, place.span()),
+                None => problem.in_file(&source.name),
+            }
+        },
+    )?;
+    let read = |order: &Spanned<String>| match setup.read_order(order.get_ref()) {
+        Ok(understood) => Ok((order.get_ref().clone(), understood)),
+        Err(problem) => Err(problem.at(&source, order.span())),
+    };
+    Ok(Position { orders: written.orders.iter().map(read).collect::<Result<_, _>>()?, setup, seed: written.seed, dice })
+}

@@ -1,0 +1,126 @@
+//! Files as people save them: any common encoding, any line ends, and quotes that an editor curled.
+
+use std::{fs::File, io::Read, ops::Range, path::Path};
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use rankfile_rules::{Problem, Source, check_format, words::closest};
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use crate::examples;
+
+pub const MOST_BYTES: u64 = 32 << 20;
+
+/// The text of a file or, if there is no such file, of the built-in example of that name.
+pub fn read_text(path: &Path) -> Result<Source, Problem> {
+    let name = path.display().to_string();
+    let mut bytes = vec![];
+    if let Err(error) = File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
+        return match (examples::find(path).filter(|_| !path.is_file()), error.kind()) {
+            (Some(text), _) => Ok(Source::new(name, text)),
+            (None, std::io::ErrorKind::NotFound) => {
+                Err(Problem::new("there is no such file").in_file(&name).with_help(look_nearby(path)))
+            }
+            (None, _) => Err(Problem::new(format!("cannot read it: {error}")).in_file(&name)),
+        };
+    }
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(Problem::new(format!("it is over the limit of {} MiB", MOST_BYTES >> 20)).in_file(&name));
+    }
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Err(Problem::new("it is a zip archive").in_file(&name).with_help("unzip it, and name the file inside"));
+    }
+    Ok(Source::new(name, decode(&bytes).replace("\r\n", "\n").replace('\r', "\n")))
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+        [1..=255, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, ..] => (UTF_16BE, 0),
+        _ if std::str::from_utf8(bytes).is_ok() => (encoding_rs::UTF_8, 0),
+        _ => (WINDOWS_1252, 0),
+    });
+    // An old DOS editor ends a file with Ctrl-Z, and files that were joined can start with two marks.
+    encoding
+        .decode_without_bom_handling(&bytes[mark..])
+        .0
+        .trim_start_matches('\u{feff}')
+        .trim_end_matches('\u{1a}')
+        .to_owned()
+}
+
+fn look_nearby(path: &Path) -> String {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let Ok(entries) = folder.read_dir() else {
+        return format!("check the path: there is no folder {}. {}", folder.display(), examples::hint());
+    };
+    let mut names: Vec<String> =
+        entries.flatten().take(10_000).map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    match closest(&wanted, names.iter().map(String::as_str).chain(examples::EXAMPLE_ARMIES)) {
+        Some(guess) => format!("did you mean `{guess}`?"),
+        None => format!("check the path. {}", examples::hint()),
+    }
+}
+
+/// Reads TOML. If it is not sound as it stands, it is tried again with a word processor's marks made plain.
+pub(crate) fn read_toml<T: DeserializeOwned>(source: &mut Source) -> Result<T, Problem> {
+    if source.text.parse::<toml::Table>().is_err() {
+        let spaces = source.text.replace(['\u{a0}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "");
+        let doubles = spaces.replace(['“', '”', '„'], "\"");
+        let singles = doubles.replace(['‘', '’'], "'");
+        if let Some(sound) = [spaces, doubles, singles].into_iter().find(|text| text.parse::<toml::Table>().is_ok()) {
+            source.text = sound;
+        }
+    }
+    // The version is read first, since a later format may have fields that this one would call unknown.
+    #[derive(serde::Deserialize)]
+    struct Header {
+        format: Option<Spanned<u32>>,
+    }
+    if let Some(format) = source.toml::<Header>()?.format {
+        check_format(*format.get_ref()).map_err(|problem| problem.at(source, format.span()))?;
+    }
+    source.toml()
+}
+
+/// A line of text that knows where in its source it stands.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    pub text: &'a str,
+    source: &'a Source,
+    /// The whole of it there, and where its text starts if that stands there unescaped.
+    whole: (usize, usize),
+    start: Option<usize>,
+}
+
+impl<'a> Line<'a> {
+    pub fn whole(source: &'a Source) -> Self {
+        Self { text: &source.text, source, whole: (0, source.text.len()), start: Some(0) }
+    }
+
+    pub fn in_toml(source: &'a Source, string: &'a Spanned<String>) -> Self {
+        let (text, span) = (string.get_ref().as_str(), string.span());
+        let start = source.text.get(span.clone()).and_then(|raw| raw.find(text)).map(|offset| span.start + offset);
+        Self { text, source, whole: (span.start, span.end), start }
+    }
+
+    /// Where a slice of the text stands in it.
+    pub fn span_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
+        start..start + part.len()
+    }
+
+    pub fn blame(&self, problem: Problem, span: Range<usize>) -> Problem {
+        problem.at(
+            self.source,
+            self.start.map_or(self.whole.0..self.whole.1, |start| start + span.start..start + span.end),
+        )
+    }
+
+    /// The folder that a file named in this line is looked for in.
+    pub fn folder(&self) -> &'a Path {
+        Path::new(&self.source.name).parent().unwrap_or(Path::new(""))
+    }
+}

@@ -1,0 +1,178 @@
+//! A duel laid out as dense tables. The rules are asked once here, and never in an inner loop.
+
+use std::sync::Arc;
+
+use rankfile_rules::{
+    Side,
+    warhammer::melee::{Attacks, Blow, Duel, Fighting, Stance, Strike, Tally},
+};
+
+use crate::verdict::Verdicts;
+
+/// The wounds that each side has lost.
+pub type Lost = [usize; 2];
+
+pub struct Plan {
+    pub sides: [Troops; 2],
+    /// The models in contact on each side, by the models along a's face and then along b's.
+    contact: Vec<[u16; 2]>,
+    /// The first round comes first, and a round only ever leads to itself or to a later one.
+    pub rounds: Vec<Round>,
+    /// Each different blow, with the side that it falls on.
+    pub blows: Vec<(Blow, Side)>,
+    /// The most wounds that each side can lose to attacks in one round.
+    pub reach: [usize; 2],
+}
+
+pub struct Troops {
+    pub wounds: usize,
+    pub wounds_each: usize,
+    /// These two are by the wounds lost.
+    models: Vec<u16>,
+    face: Vec<u16>,
+}
+
+pub struct Round {
+    /// One for each way that the Fear tests can go.
+    pub cases: Vec<Case>,
+    pub verdicts: Verdicts,
+}
+
+pub struct Case {
+    pub chance: f64,
+    /// In each step both sides strike at once, though either may have nothing to strike with.
+    pub steps: Vec<[Vec<Planned>; 2]>,
+}
+
+pub struct Planned {
+    pub blow: usize,
+    /// By [`Plan::slot`].
+    pub tallies: Arc<[Tally]>,
+}
+
+impl Plan {
+    pub fn new(duel: &Duel) -> Self {
+        let sides = Side::BOTH.map(|side| {
+            let regiment = duel.units[side];
+            let left = || (0..=regiment.wounds()).rev();
+            Troops {
+                wounds: regiment.wounds().into(),
+                wounds_each: regiment.wounds_each().into(),
+                models: left().map(|wounds| regiment.models_with(wounds)).collect(),
+                face: left().map(|wounds| duel.face(side, wounds)).collect(),
+            }
+        });
+        let faces = (0..=sides[0].face[0]).flat_map(|a| (0..=sides[1].face[0]).map(move |b| [a, b]));
+        let contact = faces.map(|faces| Side::BOTH.map(|side| duel.in_contact(side, faces))).collect();
+        let mut plan = Self { sides, contact, rounds: vec![], blows: vec![], reach: [0; 2] };
+
+        let opening = duel.opening();
+        let mut stances = vec![opening];
+        for losers in [[None, None], [Some(Side::A), None], [Some(Side::B), None], [Some(Side::A), Some(Side::B)]] {
+            let stance = opening.after(losers[0]).after(losers[1]);
+            if !stances.contains(&stance) {
+                stances.push(stance);
+            }
+        }
+        let cases: Vec<Vec<Case>> = stances.iter().map(|&stance| plan.cases(duel, stance)).collect();
+        let round = |(cases, &stance)| Round { cases, verdicts: Verdicts::new(duel, stance, &stances, plan.reach) };
+        plan.rounds = cases.into_iter().zip(&stances).map(round).collect();
+        plan
+    }
+
+    /// The models that each side has in contact in a round that starts so.
+    #[inline]
+    pub fn contact(&self, lost: Lost) -> [u16; 2] {
+        let [a, b] = &self.sides;
+        self.contact[usize::from(a.face[lost[0]]) * (usize::from(b.face[0]) + 1) + usize::from(b.face[lost[1]])]
+    }
+
+    /// Where to find the attacks of a side that began the round with so many in contact, and has now lost so much.
+    #[inline]
+    pub fn slot(&self, side: Side, contact: u16, lost: usize) -> usize {
+        let models = &self.sides[side].models;
+        usize::from(contact) * (usize::from(models[0]) + 1) + usize::from(models[lost])
+    }
+
+    fn cases(&mut self, duel: &Duel, stance: Stance) -> Vec<Case> {
+        let mut melee = duel.melee(stance, duel.units.map(|unit| unit.wounds()));
+        let passes = [0, 1].map(|fighter| melee.fear_test(fighter).map_or(1.0, |(test, _)| test.chance_to_pass()));
+        let fighting = Side::BOTH.map(|side| self.fighting(duel, stance, side));
+        let mut tables: Vec<((Side, Attacks), Arc<[Tally]>)> = vec![];
+        let mut cases = vec![];
+        for afraid in [[false, false], [true, false], [false, true], [true, true]] {
+            let chance: f64 =
+                [0, 1].map(|side| if afraid[side] { 1.0 - passes[side] } else { passes[side] }).iter().product();
+            if chance == 0.0 {
+                continue;
+            }
+            [0, 1].into_iter().for_each(|fighter| melee.fighters[fighter].afraid = afraid[fighter]);
+            let of_side = |side| melee.strikes(0, side).into_iter().map(move |strike| (side, strike));
+            let mut strikes: Vec<(Side, Strike)> = Side::BOTH.into_iter().flat_map(of_side).collect();
+            strikes.sort_by_key(|(_, strike)| strike.timing);
+            let (mut steps, mut reach) = (vec![], [0; 2]);
+            for together in strikes.chunk_by(|one, other| one.1.timing == other.1.timing) {
+                let mut step = [vec![], vec![]];
+                for &(side, Strike { attacks, blow, .. }) in together {
+                    let has_champion = duel.units[side].unit().command.champion;
+                    let index = position_or_push(
+                        &mut tables,
+                        |table| table.0 == (side, attacks),
+                        || {
+                            (
+                                (side, attacks),
+                                fighting[side].iter().map(|&fighting| attacks.tally(fighting, has_champion)).collect(),
+                            )
+                        },
+                    );
+                    let (tallies, target) = (tables[index].1.clone(), side.other());
+                    let worst = blow.weigh(self.sides[target].wounds_each as u16).largest();
+                    reach[target] += worst * tallies.last().map_or(0, Tally::largest) as usize;
+                    if worst > 0 {
+                        let blow =
+                            position_or_push(&mut self.blows, |&known| known == (blow, target), || (blow, target));
+                        step[side].push(Planned { blow, tallies });
+                    }
+                }
+                steps.push(step);
+            }
+            self.reach = [0, 1].map(|side| self.reach[side].max(reach[side].min(self.sides[side].wounds)));
+            cases.push(Case { chance, steps });
+        }
+        cases
+    }
+
+    /// Who fights, by [`Self::slot`].
+    fn fighting(&self, duel: &Duel, stance: Stance, side: Side) -> Vec<Fighting> {
+        let mut melee = duel.melee(stance, duel.units.map(|unit| unit.wounds()));
+        let (regiment, most) = (duel.units[side], self.contact([0, 0])[side]);
+        let slots = (0..=most).flat_map(|contact| (0..=regiment.unit().models).map(move |models| (contact, models)));
+        let ask = |(contact, models): (u16, u16)| {
+            melee.clashes[0].contacts[side].models = contact;
+            melee.fighters[side as usize].wounds = models * regiment.wounds_each();
+            melee.fighting(0, side)
+        };
+        slots.map(ask).collect()
+    }
+
+    /// Whether nothing can ever change from here: nobody can wound, and nobody can break.
+    pub fn is_deadlock(&self, round: usize, lost: Lost) -> bool {
+        let (contact, Round { cases, verdicts }) = (self.contact(lost), &self.rounds[round]);
+        let is_harmless = |side: Side| {
+            let mut strikes = cases.iter().flat_map(|case| &case.steps).flat_map(|step| &step[side]);
+            strikes.all(|strike| strike.tallies[self.slot(side, contact[side], lost[side])].largest() == 0)
+        };
+        let verdict = verdicts.get(lost, lost);
+        Side::BOTH.into_iter().all(is_harmless)
+            && verdict.holds == 1.0
+            && verdict.crumbles == 0
+            && usize::from(verdict.next) == round
+    }
+}
+
+pub fn position_or_push<T>(list: &mut Vec<T>, is_it: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> usize {
+    list.iter().position(is_it).unwrap_or_else(|| {
+        list.push(make());
+        list.len() - 1
+    })
+}

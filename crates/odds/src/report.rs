@@ -1,0 +1,75 @@
+use serde::Serialize;
+
+/// The normal quantile for an interval that holds the truth 95 times in 100.
+pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
+
+pub type Interval = [f64; 2];
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Odds {
+    #[serde(flatten)]
+    pub method: Method,
+    pub first_round: FirstRound,
+    pub end: End,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "method", rename_all = "lowercase")]
+pub enum Method {
+    Exact {
+        /// The total chance of the outcomes that were too unlikely to follow. It is always under 1e-12.
+        dropped: f64,
+    },
+    Simulated {
+        trials: u64,
+        seed: u64,
+        intervals: Box<Intervals>,
+    },
+}
+
+/// 95% intervals, in the shape of the figures that they belong to.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Intervals {
+    pub first_round: FirstRound<Interval>,
+    pub end: End<Interval>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct FirstRound<T = f64> {
+    /// The chance of losing exactly so many wounds to attacks.
+    pub a_losses: Vec<T>,
+    pub b_losses: Vec<T>,
+    pub a_wins: T,
+    pub draw: T,
+    pub b_wins: T,
+    pub a_breaks: T,
+    pub b_breaks: T,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct End<T = f64> {
+    pub a_wins: T,
+    pub b_wins: T,
+    pub both_destroyed: T,
+    pub undecided: T,
+    /// `None` if the fight may never end.
+    pub mean_rounds: Option<T>,
+}
+
+/// Wilson's 95% interval for a share, which stays honest near 0 and 1.
+pub fn wilson(count: u64, trials: u64) -> Interval {
+    let (count, trials, z2) = (count as f64, trials as f64, Z_95 * Z_95);
+    let spread = Z_95 * (count * (trials - count) / trials + z2 / 4.0).sqrt();
+    let [low, high] = [-spread, spread].map(|spread| (count + z2 / 2.0 + spread) / (trials + z2));
+    [if count == 0.0 { 0.0 } else { low }, if count == trials { 1.0 } else { high }]
+}
+
+#[cfg(test)]
+mod tests {
+    /// The worked example in Newcombe (1998), "Two-sided confidence intervals for the single proportion".
+    #[test]
+    fn wilson_matches_the_published_example() {
+        let [low, high] = super::wilson(81, 263);
+        assert!((low - 0.2553).abs() < 5e-5 && (high - 0.3662).abs() < 5e-5);
+    }
+}

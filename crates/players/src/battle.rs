@@ -1,0 +1,70 @@
+use std::sync::Arc;
+
+use rankfile_dice::Generator;
+use rankfile_rules::{
+    Problem, Side,
+    game::{Entry, Game, Record, Setup},
+};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::PlayerKind;
+
+/// Plays one battle to its end. The first player has army a.
+pub fn play_battle(setup: &Arc<Setup>, players: [PlayerKind; 2], seed: u64) -> Result<(Game, Record), Problem> {
+    let (mut game, mut record) = Record::start(setup.clone(), seed, &[])?;
+    let mut players = Side::BOTH.map(|side| players[side].seat(Generator::seed_of_piece(!seed, side as u64)));
+    while let Some(side) = game.pending().side() {
+        let order = players[side].choose(&game);
+        let events = game.apply(order).map_err(|refusal| {
+            Problem::new(format!(
+                "with seed {seed}, side {side}'s player gave the illegal order `{}`: {refusal}",
+                setup.write_order(order)
+            ))
+            .with_help("this is a fault in rankfile; another seed will play")
+        })?;
+        record.log.push(Entry { order: Some(order), events });
+    }
+    Ok((game, record))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Results {
+    pub games: u64,
+    pub a_wins: u64,
+    pub draws: u64,
+    pub b_wins: u64,
+}
+
+impl Results {
+    pub fn of(game: &Game) -> Self {
+        let is = |winner| u64::from(game.score().winner == winner);
+        Self { games: 1, a_wins: is(Some(Side::A)), draws: is(None), b_wins: is(Some(Side::B)) }
+    }
+
+    fn plus(self, more: Self) -> Self {
+        Self {
+            games: self.games + more.games,
+            a_wins: self.a_wins + more.a_wins,
+            draws: self.draws + more.draws,
+            b_wins: self.b_wins + more.b_wins,
+        }
+    }
+}
+
+/// Plays so many battles. The first is the one that the seed gives alone. `progress` is told as each one ends.
+pub fn play_match(
+    setup: &Arc<Setup>,
+    players: [PlayerKind; 2],
+    seed: u64,
+    games: u64,
+    progress: impl Fn() + Sync,
+) -> Result<Results, Problem> {
+    let play = |number| {
+        let (game, _) =
+            play_battle(setup, players, if number == 0 { seed } else { Generator::seed_of_piece(seed, number) })?;
+        progress();
+        Ok(Results::of(&game))
+    };
+    (0..games).into_par_iter().map(play).try_reduce(Results::default, |one, other| Ok(one.plus(other)))
+}

@@ -1,0 +1,63 @@
+use rankfile_dice::Generator;
+use rankfile_rules::game::{Choice, Game, Order};
+use rankfile_table::{Degrees, Point, Pose};
+
+use crate::Player;
+
+/// How many guesses are made at a deployment or a reform, whose bounds do not say exactly where there is room.
+const GUESSES: usize = 6;
+
+pub struct Random(Generator);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Generator::new(seed))
+    }
+
+    /// Half the time all of it, since the limit of a move is where things meet.
+    fn share(&mut self) -> f64 {
+        (2.0 * self.0.fraction()).min(1.0)
+    }
+
+    fn guess(&mut self, game: &Game, mut order: impl FnMut(&mut Generator) -> Order) -> Option<Order> {
+        (0..GUESSES).map(|_| order(&mut self.0)).find(|&order| game.allows(order))
+    }
+}
+
+impl Player for Random {
+    fn choose(&mut self, game: &Game) -> Order {
+        let mut choices = game.legal();
+        while !choices.is_empty() {
+            let order = match choices.swap_remove(self.0.below(choices.len())) {
+                Choice::Order(order) => Some(order),
+                Choice::Move { unit, way, most } => Some(Order::Move { unit, way, inches: most * self.share() }),
+                Choice::March { unit, most } => Some(Order::March { unit, inches: most * self.share() }),
+                Choice::Wheel { unit, hand, most } => Some(Order::Wheel { unit, hand, degrees: most * self.share() }),
+                Choice::Deploy { unit, zone, free } => {
+                    let anywhere = |dice: &mut Generator| {
+                        let at = zone.centre + zone.half * (2.0 * Point::new(dice.fraction(), dice.fraction()) - 1.0);
+                        Order::Deploy {
+                            unit,
+                            pose: Pose { at, facing: free.facing + Degrees(60.0 * dice.fraction() - 30.0) },
+                        }
+                    };
+                    self.guess(game, anywhere).or(Some(Order::Deploy { unit, pose: free }))
+                }
+                Choice::Reform { unit, swift } => self.guess(game, |dice| {
+                    let formation = game.board()[unit].formation;
+                    let wide = (formation.files + dice.below(5) as u16).saturating_sub(2);
+                    Order::Reform {
+                        unit,
+                        facing: Some(formation.pose.facing + Degrees(180.0 * dice.fraction() - 90.0)),
+                        wide: Some(wide),
+                        swift,
+                    }
+                }),
+            };
+            if let Some(order) = order {
+                return order;
+            }
+        }
+        Order::EndTurn
+    }
+}

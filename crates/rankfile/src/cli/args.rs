@@ -1,0 +1,153 @@
+//! The command line, as `--help` tells it.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use rankfile_odds::{MOST_ROUNDS, MOST_TRIALS};
+
+const UNIT_HELP: &str = "A unit is one line, such as\n  \
+    \"Halberdiers, 30 models, 6 wide, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, halberd, light armour, full command\"\n\
+    or FILE#NAME from an army file or a BattleScribe catalogue, with any further clauses after it:\n  \
+    \"border-guard#Halberdiers, 40 models, 10 wide\"";
+
+/// Exact odds and a referee for rank-and-flank tabletop battles. An unofficial fan tool.
+#[derive(Parser)]
+#[command(name = "rankfile", version, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Everywhere")]
+pub struct Common {
+    /// bonepile, 8th, or a .toml file of house rules [default: bonepile]
+    #[arg(long, global = true)]
+    pub rules: Option<String>,
+    /// Print one JSON value, and nothing else, on stdout
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Fix the dice. Without it, the seed that was drawn is printed
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How many threads to use, which never changes a result [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// The exact odds of a close combat
+    #[command(after_help = UNIT_HELP)]
+    Odds(DuelArgs),
+    /// One close combat, rolled and narrated
+    #[command(after_help = UNIT_HELP)]
+    Fight {
+        #[command(flatten)]
+        duel: DuelArgs,
+        /// Your own dice, in the order that they are called for, such as 4,5,1. The seed takes over when they run out
+        #[arg(long, value_name = "FACES")]
+        dice: Option<String>,
+    },
+    /// The chance that a charge reaches
+    #[command(after_help = UNIT_HELP)]
+    Charge {
+        unit: String,
+        /// Between the closest points of the two units
+        #[arg(long, value_name = "INCHES", allow_negative_numbers = true)]
+        distance: String,
+    },
+    /// List the units of an army file or a BattleScribe catalogue
+    Units { file: PathBuf },
+    /// Fight a whole battle between two armies
+    Battle(BattleArgs),
+    /// Set up a position, give orders, and hear what the referee makes of them
+    Play {
+        /// A position file, such as the built-in flank-charge
+        position: PathBuf,
+        /// Save the game, for `replay`
+        #[arg(long, value_name = "FILE")]
+        save: Option<PathBuf>,
+        /// Draw the table as it ends
+        #[arg(long, value_name = "FILE")]
+        svg: Option<PathBuf>,
+    },
+    /// Open a saved game
+    Replay(ReplayArgs),
+    /// Look rules up by id or by words, or list them all
+    Rules { words: Vec<String> },
+    /// List the built-in examples, or print one to start your own from
+    Examples { name: Option<PathBuf> },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Charger {
+    A,
+    B,
+    None,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ArcHit {
+    Front,
+    Flank,
+    Rear,
+}
+
+#[derive(Args)]
+pub struct DuelArgs {
+    /// The first unit
+    pub a: String,
+    /// The second unit
+    pub b: String,
+    /// Who charged
+    #[arg(long, value_enum, ignore_case = true, default_value = "none")]
+    pub charger: Charger,
+    /// The side of the charged unit that is hit
+    #[arg(long, value_enum, ignore_case = true, default_value = "front")]
+    pub arc: ArcHit,
+    /// Stop after so many rounds [default: fight to the end]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_ROUNDS)))]
+    pub rounds: Option<u32>,
+    /// Estimate the odds from so many fights, with 95% intervals
+    #[arg(long, value_name = "TRIALS", value_parser = value_parser!(u64).range(1..=MOST_TRIALS))]
+    pub simulate: Option<u64>,
+    /// Draw the odds
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct BattleArgs {
+    /// An army file, or a built-in army such as border-guard
+    pub army_a: PathBuf,
+    /// An army file, or a built-in army such as ash-horde
+    pub army_b: PathBuf,
+    /// Two of scripted and random. The first has army A
+    #[arg(long, value_name = "P,P", default_value = "scripted,scripted")]
+    pub players: String,
+    /// Save the game, for `replay`. Of several games, the first is saved
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u64).range(1..=100_000_000))]
+    pub games: u64,
+}
+
+#[derive(Args)]
+pub struct ReplayArgs {
+    pub file: PathBuf,
+    /// Judge the orders again under today's rules, and exit 1 if anything differs
+    #[arg(long)]
+    pub verify: bool,
+    /// Show only this turn, and the table as it ends. Turn 0 is deployment
+    #[arg(long, value_name = "N")]
+    pub turn: Option<u8>,
+    /// Draw the table
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+}

@@ -1,0 +1,47 @@
+//! `rankfile charge`.
+
+use rankfile_armies::Reader;
+use rankfile_rules::{Problem, Source, ruleset::Rule};
+use rankfile_table::Inches;
+use rankfile_view::percent;
+use serde_json::json;
+
+use super::{Page, Report, args::Common};
+
+pub fn run(unit: &str, distance: &str, common: &Common) -> Result<Report, Problem> {
+    let rules = common.rules()?;
+    let regiment = Reader::new(rules.clone()).unit("the unit", unit)?;
+    regiment.check_it_can_move()?;
+    let inches = distance
+        .trim()
+        .trim_end_matches("in")
+        .trim_end_matches(['"', '”'])
+        .parse()
+        .ok()
+        .filter(|inches: &f64| inches.is_finite() && *inches >= 0.0);
+    let distance = inches.map(Inches).ok_or_else(|| {
+        let problem =
+            Problem::new("a distance is a number of inches, 0 or more").with_help("write it like --distance 11.5");
+        problem.at(&Source::new("--distance", distance), 0..distance.len())
+    })?;
+    let reaches = rankfile_odds::charge(&regiment, distance);
+    let needs = (0..=regiment.pace().largest()).find(|&roll| regiment.charge_reaches(roll, distance));
+
+    let mut page = Page::default();
+    page.strong(format!("{} reach {distance} {} of the time.", regiment.name(), percent(reaches)));
+    let roll = match needs {
+        Some(0..=2) => "any roll will do".into(),
+        Some(roll) => format!("they need {roll} or more"),
+        None => "no roll is enough".into(),
+    };
+    page.ruled(
+        &format!("They charge Movement {} plus {}, so {roll}.", regiment.movement().0, regiment.pace()),
+        rules.id(Rule::ChargeRange),
+    );
+    let ignored: Vec<String> = regiment.ignored().iter().map(|note| format!("{}: {note}", regiment.name())).collect();
+    page.list("Ignored", &ignored);
+    Ok(Report::new(
+        page,
+        json!({ "reaches": reaches, "movement": regiment.movement(), "needs": needs, "rules": rules.name(), "ignored": ignored }),
+    ))
+}

@@ -1,0 +1,86 @@
+//! `rankfile fight`.
+
+use rankfile_dice::Cup;
+use rankfile_odds::Method;
+use rankfile_rules::{Problem, Side, Source, warhammer::melee::Ending, words::count};
+use rankfile_view::percent;
+use serde_json::{Value, json};
+
+use super::{
+    Page, Report,
+    args::{Common, DuelArgs},
+    merged,
+    odds::Matchup,
+    page::event_json,
+};
+
+/// Faces with commas or spaces between them.
+fn read_dice(text: &str) -> Result<Vec<u8>, Problem> {
+    let read = |word: &str| {
+        word.parse().ok().filter(|face| (1..=6).contains(face)).ok_or_else(|| {
+            let start = word.as_ptr() as usize - text.as_ptr() as usize;
+            let problem = Problem::new(format!("`{word}` is not a face of a D6"))
+                .with_help("give each die as 1 to 6, like --dice 4,5,1");
+            problem.at(&Source::new("--dice", text), start..start + word.len())
+        })
+    };
+    text.split([',', ' ', '\n', '\t']).filter(|word| !word.is_empty()).map(read).collect()
+}
+
+pub fn run(args: &DuelArgs, dice: Option<&str>, common: &Common) -> Result<Report, Problem> {
+    let (matchup, seed) = (Matchup::read(args, common)?, common.seed());
+    let dice = read_dice(dice.unwrap_or_default())?;
+    let cup = Cup::with_dice(seed, &dice).map_err(|error| Problem::new(error.to_string()))?;
+    let (names, fought) = (matchup.names(), matchup.duel().roll(cup, args.rounds));
+
+    let mut page = Page::default();
+    page.strong(matchup.title());
+    for (number, events) in fought.rounds.iter().enumerate() {
+        page.heading(format!("Round {}", number + 1));
+        events.iter().for_each(|event| page.event(event));
+    }
+    let rounds = count(fought.rounds.len() as u32, "round");
+    let won_by =
+        |side: Side| format!("{} win in {rounds}, with {} left.", names[side], count(fought.models[side], "model"));
+    page.heading(match fought.ending {
+        Ending::AWins => won_by(Side::A),
+        Ending::BWins => won_by(Side::B),
+        Ending::BothDestroyed => format!("Both are destroyed, in {rounds}."),
+        Ending::Undecided => format!("It is undecided after {rounds}."),
+    });
+
+    // The odds are worked out only when asked for, since a large fight rolls much faster than it weighs.
+    let odds = (args.simulate.is_some() || args.svg.is_some()).then(|| matchup.odds(seed));
+    if let Some(odds) = &odds {
+        let chance =
+            [odds.end.a_wins, odds.end.b_wins, odds.end.both_destroyed, odds.end.undecided][fought.ending as usize];
+        let basis = if let Method::Simulated { trials, .. } = odds.method {
+            count(trials, "simulated fight")
+        } else {
+            "fights".into()
+        };
+        page.line(format!("{} of {basis} end that way.", percent(chance)));
+        matchup.draw(odds, Some(fought.first_losses))?;
+    }
+    let (used, unused) = (dice.len().min(fought.dice_thrown), dice.len().saturating_sub(fought.dice_thrown));
+    page.aside(match (used, fought.dice_thrown - used) {
+        (0, _) => format!("Seed {seed}."),
+        (_, 0) => format!("Every die was yours: {used} used, {unused} left over."),
+        (_, rest) => format!("Your dice ran out after {used}, and seed {seed} gave the other {rest}."),
+    });
+    let events = fought.rounds.iter().zip(1..).flat_map(|(events, round)| {
+        events.iter().map(move |event| merged(event_json(event), json!({ "round": round })))
+    });
+    let json = json!({
+        "result": fought.ending,
+        "rounds": fought.rounds.len(),
+        "a_models": fought.models[0],
+        "b_models": fought.models[1],
+        "events": events.collect::<Value>(),
+        "seed": seed,
+        "dice": { "thrown": fought.dice_thrown, "supplied": used, "left_over": unused },
+        "odds": odds,
+    });
+    let json = merged(json, matchup.small_print(&mut page));
+    Ok(Report::new(page, json))
+}

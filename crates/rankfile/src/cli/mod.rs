@@ -1,0 +1,177 @@
+//! The terminal: one file for each command, each giving a [`Report`].
+
+mod args;
+mod battle;
+mod charge;
+mod fight;
+mod odds;
+mod page;
+mod play;
+mod replay;
+mod rules;
+mod units;
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    io::{ErrorKind, Write},
+    path::Path,
+    process::ExitCode,
+    sync::Arc,
+};
+
+use clap::{CommandFactory, Parser};
+use miette::{GraphicalReportHandler, GraphicalTheme};
+use rankfile_rules::{Problem, Ruleset};
+use serde_json::{Value, json};
+
+use self::{
+    args::{Cli, Command, Common},
+    page::Page,
+};
+
+const REFUSED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+const WELCOME: &str = "\
+rankfile: exact odds and a referee for Warhammer Fantasy 8th edition, stock or with the Bonepile house rules.
+An unofficial fan tool. These work from any folder:
+
+  Who wins this fight?
+    rankfile odds border-guard#Lancers ash-horde#Raiders --charger a
+
+  And with units of your own?
+    rankfile odds \"Spears, 20 models, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, spear, shield\" ash-horde#Brutes --rules 8th
+
+  Roll it once, and see why each die is needed
+    rankfile fight border-guard#Lancers ash-horde#Raiders --charger a
+
+  Watch a whole battle, and draw the table after turn 3
+    rankfile battle border-guard ash-horde --save game.json
+    rankfile replay game.json --turn 3 --svg table.svg
+
+  Look up a rule
+    rankfile rules steadfast
+
+`rankfile --help` lists every command.";
+
+/// What a command has to say, to people and to programs.
+pub struct Report {
+    page: Page,
+    json: Value,
+    /// The referee refused an order.
+    refused: bool,
+}
+
+impl Report {
+    fn new(page: Page, json: Value) -> Self {
+        Self { page, json, refused: false }
+    }
+
+    fn plain(text: &str) -> Self {
+        Self::new(Page::from(text), json!({ "text": text }))
+    }
+}
+
+impl Common {
+    fn rules(&self) -> Result<Arc<Ruleset>, Problem> {
+        rankfile_armies::read_rules(self.rules.as_deref().unwrap_or(Ruleset::DEFAULT), Path::new(""))
+    }
+
+    /// A drawn seed is short enough to type, and to survive a JSON reader that has only doubles.
+    fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000)
+    }
+}
+
+pub fn run() -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    if let Some(threads) = common.threads {
+        // Threads never change a result, so the default number will do if these cannot be had.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+    }
+    let report = command.map_or(Ok(Report::plain(WELCOME)), |command| obey(command, &common));
+    match report.and_then(|report| print(&report, common.json).map(|()| report.refused)) {
+        Ok(false) => ExitCode::SUCCESS,
+        Ok(true) => ExitCode::from(REFUSED),
+        Err(problem) => {
+            let mut text = String::new();
+            let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode())
+                .with_wrap_lines(false)
+                .with_context_lines(0);
+            let _ = handler.render_report(&mut text, &problem);
+            let _ = write!(anstream::stderr(), "{text}");
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}
+
+fn obey(command: Command, common: &Common) -> Result<Report, Problem> {
+    match command {
+        Command::Odds(args) => odds::run(&args, common),
+        Command::Fight { duel, dice } => fight::run(&duel, dice.as_deref(), common),
+        Command::Charge { unit, distance } => charge::run(&unit, &distance, common),
+        Command::Units { file } => units::run(&file, common),
+        Command::Battle(args) => battle::run(&args, common),
+        Command::Play { position, save, svg } => play::run(&position, save.as_deref(), svg.as_deref(), common),
+        Command::Replay(args) => replay::run(&args, common),
+        Command::Rules { words } => rules::run(&words.join(" "), common),
+        Command::Examples { name: Some(name) } => Ok(Report::plain(rankfile_armies::example(&name)?.trim_end())),
+        Command::Examples { name: None } => {
+            let paths: Vec<String> =
+                rankfile_armies::EXAMPLE_FILES.iter().map(|(path, _)| format!("examples/{path}")).collect();
+            let text = format!("{}\n\nEach works from any folder, by this path or by its bare name.", paths.join("\n"));
+            Ok(Report::new(Page::from(text.as_str()), json!({ "examples": paths })))
+        }
+        Command::Completions { shell } => {
+            let mut script = vec![];
+            clap_complete::generate(shell, &mut Cli::command(), "rankfile", &mut script);
+            Ok(Report::plain(&String::from_utf8_lossy(&script)))
+        }
+    }
+}
+
+/// A reader that has gone away is not an error.
+fn print(report: &Report, as_json: bool) -> Result<(), Problem> {
+    let text = if as_json { format!("{}\n", report.json) } else { report.page.to_string() };
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Problem::new(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a whole file or leaves the old one as it was.
+fn write_file(path: &Path, text: &str) -> Result<(), Problem> {
+    let write = || -> std::io::Result<()> {
+        // A device or a pipe cannot be replaced, and a link should be written through.
+        let path = path.canonicalize().unwrap_or(path.to_owned());
+        if path.exists() && !path.is_file() {
+            return std::fs::write(path, text);
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| {
+        Problem::new(format!("cannot write it: {}", error.kind()))
+            .with_help("check that its folder exists and can be written to")
+            .in_file(&path.display().to_string())
+    })
+}
+
+/// A bar on stderr for a long run. It shows only in a terminal.
+fn progress(steps: u64) -> indicatif::ProgressBar {
+    indicatif::ProgressBar::new(steps).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// Adds the fields of one JSON object to another.
+fn merged(mut object: Value, more: Value) -> Value {
+    if let (Some(object), Value::Object(more)) = (object.as_object_mut(), more) {
+        object.extend(more);
+    }
+    object
+}

@@ -1,0 +1,293 @@
+//! `rankfile odds`.
+
+use std::sync::Arc as Shared;
+
+use rankfile_armies::Reader;
+use rankfile_dice::{Distribution, Target};
+use rankfile_odds::{Briefing, End, FALLBACK_TRIALS, FirstRound, Interval, Method, Odds, RollsNeeded};
+use rankfile_rules::{
+    Problem, Ruleset, Side,
+    warhammer::{
+        Regiment,
+        melee::{Arc, Duel, Topic},
+    },
+    words::count,
+};
+use rankfile_view::percent;
+use serde_json::{Value, json};
+
+use super::{
+    Page, Report,
+    args::{ArcHit, Charger, Common, DuelArgs},
+    merged, progress, write_file,
+};
+
+const BAR_WIDTH: f64 = 24.0;
+/// Losses less likely than this are left off the histogram's ends.
+const LEAST_SHOWN: f64 = 0.0005;
+const MOST_BARS: usize = 30;
+
+/// The two units of `odds` or `fight`, and how they meet.
+pub struct Matchup<'a> {
+    args: &'a DuelArgs,
+    rules: Shared<Ruleset>,
+    units: [Shared<Regiment>; 2],
+}
+
+impl<'a> Matchup<'a> {
+    pub fn read(args: &'a DuelArgs, common: &Common) -> Result<Self, Problem> {
+        let rules = common.rules()?;
+        let mut reader = Reader::new(rules.clone());
+        let mut units = [reader.unit("unit A", &args.a)?, reader.unit("unit B", &args.b)?];
+        if units[0].name() == units[1].name() {
+            units = Side::BOTH.map(|side| Shared::new(units[side].renamed(format!("{} ({side})", units[side].name()))));
+        }
+        Ok(Self { args, rules, units })
+    }
+
+    pub fn duel(&self) -> Duel<'_> {
+        let charger = match self.args.charger {
+            Charger::A => Some(Side::A),
+            Charger::B => Some(Side::B),
+            Charger::None => None,
+        };
+        let arc = match self.args.arc {
+            ArcHit::Front => Arc::Front,
+            ArcHit::Flank => Arc::Flank,
+            ArcHit::Rear => Arc::Rear,
+        };
+        Duel { rules: &self.rules, units: [&self.units[0], &self.units[1]], charger, arc }
+    }
+
+    pub fn names(&self) -> [&str; 2] {
+        self.units.each_ref().map(|unit| unit.name())
+    }
+
+    pub fn title(&self) -> String {
+        let Duel { charger, arc, .. } = self.duel();
+        let (names, first) = (self.names(), charger.unwrap_or(Side::A));
+        let place = if arc == Arc::Front { String::new() } else { format!(" in the {arc}") };
+        format!(
+            "{} {} {}{place}, under {} rules",
+            names[first],
+            if charger.is_some() { "charge" } else { "fight" },
+            names[first.other()],
+            self.rules.name()
+        )
+    }
+
+    /// Exact unless a simulation is asked for, or the fight is too large.
+    pub fn odds(&self, seed: u64) -> Odds {
+        let (duel, &DuelArgs { rounds, simulate, .. }) = (self.duel(), self.args);
+        let exact = simulate.is_none().then(|| rankfile_odds::exact(&duel, rounds)).flatten();
+        exact.unwrap_or_else(|| {
+            let trials = simulate.unwrap_or(FALLBACK_TRIALS);
+            let bar = progress(trials);
+            rankfile_odds::simulate_with_progress(&duel, rounds, trials, seed, |done| bar.inc(done))
+        })
+    }
+
+    pub fn draw(&self, odds: &Odds, rolled: Option<[u16; 2]>) -> Result<(), Problem> {
+        let chart = || rankfile_view::odds_chart(odds, self.names(), &self.title(), rolled, &self.duel().ignored());
+        self.args.svg.as_ref().map_or(Ok(()), |path| write_file(path, &chart()))
+    }
+
+    /// Ends a report with what was assumed and ignored, and returns the same for its JSON.
+    pub fn small_print(&self, page: &mut Page) -> Value {
+        let (assumed, ignored) = (self.duel().assumed(), self.duel().ignored());
+        page.list("Assumed", &assumed);
+        page.list("Ignored", &ignored);
+        json!({ "rules": self.rules.name(), "assumed": assumed, "ignored": ignored })
+    }
+}
+
+pub fn run(args: &DuelArgs, common: &Common) -> Result<Report, Problem> {
+    let matchup = Matchup::read(args, common)?;
+    let (duel, names, odds) = (matchup.duel(), matchup.names(), matchup.odds(common.seed()));
+    matchup.draw(&odds, None)?;
+    let (briefings, catches) = (Briefing::of(&duel), Side::BOTH.map(|side| duel.chance_to_catch(side)));
+
+    let mut page = Page::default();
+    who_wins(&mut page, &odds, names, args.rounds);
+    let method = match odds.method {
+        Method::Exact { .. } => "These odds are exact.".into(),
+        Method::Simulated { trials, seed, .. } => {
+            let why = if args.simulate.is_none() { "This fight is too large to work out exactly. " } else { "" };
+            format!(
+                "{why}These odds are estimates from {} (seed {seed}), with 95% intervals.",
+                count(trials, "simulated fight")
+            )
+        }
+    };
+    page.aside(format!("{}. {method}", matchup.title()));
+    round_one(&mut page, &odds, names, catches);
+    for (name, losses) in names.iter().zip([&odds.first_round.a_losses, &odds.first_round.b_losses]) {
+        histogram(&mut page, name, losses);
+    }
+    rolls_needed(&mut page, "Rolls needed in round one, at full strength", &briefings[0], names);
+    if briefings[1].strikes != briefings[0].strikes && args.rounds != Some(1) {
+        rolls_needed(&mut page, "Rolls needed in later rounds, at full strength", &briefings[1], names);
+    }
+    reasons(&mut page, &briefings, names);
+    let more = json!({
+        "pursuit": { "a_catches": catches[0], "b_catches": catches[1] },
+        "rolls": { "first_round": briefings[0], "later_rounds": briefings[1] },
+    });
+    let json = merged(merged(json!(odds), more), matchup.small_print(&mut page));
+    Ok(Report::new(page, json))
+}
+
+/// A chance, with its interval if it is an estimate.
+fn figure(chance: f64, interval: Option<Interval>) -> String {
+    let range = interval.map_or(String::new(), |[low, high]| format!(" ({:.2}% to {:.2}%)", 100.0 * low, 100.0 * high));
+    format!("{}{range}", percent(chance))
+}
+
+fn intervals(odds: &Odds) -> Option<(&FirstRound<Interval>, &End<Interval>)> {
+    match &odds.method {
+        Method::Exact { .. } => None,
+        Method::Simulated { intervals, .. } => Some((&intervals.first_round, &intervals.end)),
+    }
+}
+
+fn who_wins(page: &mut Page, odds: &Odds, names: [&str; 2], rounds: Option<u32>) {
+    let (end, range) = (&odds.end, intervals(odds).map(|both| both.1));
+    let mut wins = [
+        (names[0], end.a_wins, range.map(|range| range.a_wins)),
+        (names[1], end.b_wins, range.map(|range| range.b_wins)),
+    ];
+    wins.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let [first, second] = wins.map(|(name, chance, interval)| format!("{name} win {}", figure(chance, interval)));
+    page.strong(format!("{first}. {second}."));
+    if end.both_destroyed > 0.0 {
+        page.line(format!(
+            "Both are destroyed {}.",
+            figure(end.both_destroyed, range.map(|range| range.both_destroyed))
+        ));
+    }
+    if end.undecided > 0.0 {
+        let what = rounds
+            .map_or("It does not end".into(), |rounds| format!("It is undecided after {}", count(rounds, "round")));
+        page.line(format!("{what} {}.", figure(end.undecided, range.map(|range| range.undecided))));
+    }
+    if let Some(mean) = end.mean_rounds.filter(|_| rounds.is_none()) {
+        let range = range
+            .and_then(|range| range.mean_rounds)
+            .map_or(String::new(), |[low, high]| format!(" ({low:.2} to {high:.2})"));
+        page.line(format!("It lasts {mean:.1} rounds on average{range}."));
+    }
+}
+
+fn round_one(page: &mut Page, odds: &Odds, names: [&str; 2], catches: [f64; 2]) {
+    let (round, range) = (&odds.first_round, intervals(odds).map(|both| both.0));
+    page.heading("Round one");
+    page.table([
+        vec!["".into(), names[0].into(), names[1].into(), "Draw".into()],
+        vec![
+            "Win it".into(),
+            figure(round.a_wins, range.map(|range| range.a_wins)),
+            figure(round.b_wins, range.map(|range| range.b_wins)),
+            figure(round.draw, range.map(|range| range.draw)),
+        ],
+        vec![
+            "Break".into(),
+            figure(round.a_breaks, range.map(|range| range.a_breaks)),
+            figure(round.b_breaks, range.map(|range| range.b_breaks)),
+        ],
+        vec!["Caught, if they break".into(), percent(catches[1]), percent(catches[0])],
+    ]);
+}
+
+fn histogram(page: &mut Page, name: &str, losses: &[f64]) {
+    page.heading(format!(
+        "Wounds that {name} lose in round one: {:.1} on average",
+        Distribution::from_chances(losses.to_vec()).mean()
+    ));
+    let is_shown = |chance: &f64| *chance >= LEAST_SHOWN;
+    let (first, last) = (losses.iter().position(is_shown).unwrap_or(0), losses.iter().rposition(is_shown).unwrap_or(0));
+    let width = (last + 1 - first).div_ceil(MOST_BARS);
+    let bars: Vec<f64> = losses[first..=last].chunks(width).map(|chunk| chunk.iter().sum()).collect();
+    let tallest = bars.iter().fold(0.0, |most: f64, &chance| most.max(chance));
+    for (index, &chance) in bars.iter().enumerate() {
+        let low = first + index * width;
+        let wounds = if width == 1 { low.to_string() } else { format!("{low}-{}", last.min(low + width - 1)) };
+        let eighths = (8.0 * BAR_WIDTH * chance / tallest).round() as usize;
+        let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+        page.line(format!("{wounds:>7} {:>6} {bar}", percent(chance)));
+    }
+}
+
+fn rolls_needed(page: &mut Page, heading: &str, briefing: &Briefing, names: [&str; 2]) {
+    let or = |target: Option<Target>, none: &str| target.map_or(none.into(), |target| target.to_string());
+    let row = |rolls: &RollsNeeded| {
+        let in_fear = rolls.hit_after_fear.map_or(String::new(), |hit| format!(" ({}+ after Fear)", hit.needs));
+        let last_saves = [
+            rolls.ward.map(|ward| format!("{ward} ward")),
+            rolls.regeneration.map(|save| format!("{save} regeneration")),
+        ];
+        let saves: Vec<String> = rolls
+            .armour
+            .map(|armour| format!("{armour} armour"))
+            .into_iter()
+            .chain(last_saves.into_iter().flatten())
+            .collect();
+        let saves = if saves.is_empty() { "none".into() } else { saves.join(", ") };
+        vec![
+            rolls.striker.of(names[rolls.side]),
+            rolls.when.clone(),
+            rolls.attacks.clone(),
+            or(rolls.hit, "automatic") + &in_fear,
+            or(rolls.wound, "cannot"),
+            saves,
+        ]
+    };
+    page.heading(heading);
+    let header = ["Who", "When", "Attacks", "Hit", "Wound", "Enemy's saves"].map(String::from).to_vec();
+    page.table([header].into_iter().chain(briefing.strikes.iter().map(row)));
+    for test in &briefing.fear_tests {
+        page.ruled(
+            &format!(
+                "  {} test for Fear on {} or less, and fail {}.",
+                names[test.side],
+                test.needs,
+                percent(test.fails)
+            ),
+            &test.rule,
+        );
+    }
+}
+
+fn reasons(page: &mut Page, [first, later]: &[Briefing; 2], names: [&str; 2]) {
+    page.heading("Where the numbers come from");
+    for rolls in &first.strikes {
+        page.line(format!(
+            "  {}: {} in contact, {} supporting",
+            rolls.striker.of(names[rolls.side]),
+            rolls.in_contact,
+            rolls.supporting
+        ));
+        let again = later.strikes.iter().find(|again| (again.side, again.striker) == (rolls.side, rolls.striker));
+        let new = again.iter().flat_map(|again| &again.reasons).filter(|reason| !rolls.reasons.contains(reason));
+        let lasts = |reason| again.is_none_or(|again| again.reasons.contains(reason));
+        let mut lines: Vec<_> =
+            rolls.reasons.iter().map(|reason| (reason, if lasts(reason) { "" } else { " (round one)" })).collect();
+        lines.extend(new.map(|reason| (reason, " (later)")));
+        lines.sort_by_key(|(reason, _)| reason.topic as u8);
+        for (reason, when) in lines {
+            let topic = match reason.topic {
+                Topic::Timing => "when",
+                Topic::Attacks => "attacks",
+                Topic::Hit => "to hit",
+                Topic::Wound | Topic::Damage => "to wound",
+                Topic::Armour | Topic::Ward | Topic::Regeneration => "saves",
+            };
+            page.ruled(&format!("    {topic:<9} {}{when}", reason.text), &reason.rule);
+        }
+    }
+    if !first.bonuses.is_empty() {
+        page.line("  Combat result in round one, before any losses");
+    }
+    for bonus in &first.bonuses {
+        page.ruled(&format!("    {}: {} {:+}", names[bonus.side], bonus.name, bonus.points), &bonus.rule);
+    }
+}

@@ -1,0 +1,149 @@
+//! Output for people. Styles are always written, and are stripped on the way out when they are not wanted.
+
+use std::fmt;
+
+use anstyle::Style;
+use comfy_table::{Table, presets};
+use rankfile_rules::{
+    game::{Event, Game, Status},
+    words::printable,
+};
+use rankfile_table::Inches;
+use serde_json::{Value, json};
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const WIDTH: usize = 100;
+
+#[derive(Default)]
+pub struct Page(String);
+
+impl From<&str> for Page {
+    fn from(text: &str) -> Self {
+        Self(format!("{text}\n"))
+    }
+}
+
+impl fmt::Display for Page {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Page {
+    fn styled(&mut self, style: Style, text: &str) {
+        self.0 += &format!("{style}{}{style:#}\n", printable(text).trim_end());
+    }
+
+    pub fn line(&mut self, text: impl AsRef<str>) {
+        self.styled(Style::new(), text.as_ref());
+    }
+
+    pub fn strong(&mut self, text: impl AsRef<str>) {
+        self.styled(BOLD, text.as_ref());
+    }
+
+    pub fn aside(&mut self, text: impl AsRef<str>) {
+        self.styled(DIM, text.as_ref());
+    }
+
+    pub fn gap(&mut self) {
+        if !self.0.is_empty() && !self.0.ends_with("\n\n") {
+            self.0.push('\n');
+        }
+    }
+
+    pub fn heading(&mut self, text: impl AsRef<str>) {
+        self.gap();
+        self.strong(text);
+    }
+
+    pub fn paragraph(&mut self, indent: &str, text: &str) {
+        let options = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent);
+        textwrap::wrap(text, options).into_iter().for_each(|line| self.line(line));
+    }
+
+    /// A line, with the rule that it comes from.
+    pub fn ruled(&mut self, text: &str, rule: impl fmt::Display) {
+        self.0 += &format!("{}  {DIM}[{}]{DIM:#}\n", printable(text), printable(&rule.to_string()));
+    }
+
+    /// Nothing is written for an empty list.
+    pub fn list(&mut self, heading: &str, items: &[String]) {
+        if !items.is_empty() {
+            self.heading(heading);
+            items.iter().for_each(|item| self.line(format!("  {item}")));
+        }
+    }
+
+    /// The first row is the header.
+    pub fn table(&mut self, rows: impl IntoIterator<Item = Vec<String>>) {
+        let mut table = Table::new();
+        table
+            .load_style(presets::NOTHING)
+            .add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| printable(&cell))));
+        for (index, line) in table.lines().enumerate() {
+            self.styled(if index == 0 { DIM } else { Style::new() }, &format!(" {line}"));
+        }
+    }
+
+    pub fn event(&mut self, event: &Event) {
+        let dice: Vec<String> = event.dice.iter().map(u8::to_string).collect();
+        let dice = if dice.is_empty() { String::new() } else { format!("  Dice: {}", dice.join(" ")) };
+        self.ruled(&format!("  {}{dice}", event.text), &event.rule);
+    }
+
+    /// A heading for each turn, and each event beneath it.
+    pub fn story<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>) {
+        for event in events {
+            match event.starts_turn() {
+                Some(_) => self.heading(&event.text),
+                None => self.event(event),
+            }
+        }
+    }
+
+    pub fn units(&mut self, game: &Game) {
+        let (setup, board) = (game.setup(), game.board());
+        let header = ["Side", "Unit", "Models", "Status", "At", "Facing"].map(String::from).to_vec();
+        let row = |unit| {
+            let (status, pose) = (board.status(unit), board[unit].formation.pose);
+            let place = [format!("{}, {}", Inches(pose.at.x), Inches(pose.at.y)), pose.facing.to_string()];
+            let models = format!("{} of {}", board[unit].models(), setup.regiment(unit).unit().models);
+            let row = [
+                setup.side(unit).to_string(),
+                setup.name(unit).into(),
+                models,
+                json!(status).as_str().unwrap_or_default().into(),
+            ];
+            row.into_iter()
+                .chain(place.into_iter().filter(|_| !matches!(status, Status::Waiting | Status::Destroyed)))
+                .collect()
+        };
+        self.table([header].into_iter().chain(setup.ids().map(row)));
+    }
+}
+
+pub fn event_json(event: &Event) -> Value {
+    json!({ "rule": event.rule, "text": event.text, "dice": event.dice })
+}
+
+pub fn units_json(game: &Game) -> Value {
+    let (setup, board) = (game.setup(), game.board());
+    // A millionth of an inch is far inside the tolerance, and spares readers 17.999999999999996.
+    let tidy = |value: f64| (value * 1e6).round() / 1e6 + 0.0;
+    let unit = |unit| {
+        let piece = &board[unit];
+        json!({
+            "name": setup.name(unit),
+            "side": setup.side(unit),
+            "at": piece.formation.pose.at.to_array().map(tidy),
+            "facing": tidy(piece.formation.pose.facing.0) % 360.0,
+            "models": piece.models(),
+            "wide": piece.formation.front_rank(),
+            "wounds": piece.wounds,
+            "status": board.status(unit),
+        })
+    };
+    setup.ids().map(unit).collect()
+}

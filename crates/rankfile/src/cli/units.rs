@@ -1,0 +1,67 @@
+//! `rankfile units`.
+
+use std::path::Path;
+
+use rankfile_armies::{Listed, Reader};
+use rankfile_rules::{
+    Problem,
+    warhammer::{Profile, Stat},
+    words::count,
+};
+use serde_json::json;
+
+use super::{Page, Report, args::Common};
+
+fn cells(profile: &Profile) -> [String; 9] {
+    Stat::ALL.map(|stat| profile[stat].map_or("-".into(), |value| value.to_string()))
+}
+
+pub fn run(file: &Path, common: &Common) -> Result<Report, Problem> {
+    let listing = Reader::new(common.rules()?).list(file)?;
+    let is_catalogue = listing.units.iter().any(|unit| unit.entry.is_some());
+    let mut page = Page::default();
+    page.strong(format!(
+        "{}: {}",
+        listing.name,
+        count(listing.units.len() as u32, if is_catalogue { "profile" } else { "unit" })
+    ));
+
+    let header = ["Name", "Type", "Models", "Points"]
+        .map(String::from)
+        .into_iter()
+        .chain(Stat::ALL.map(|stat| stat.to_string()));
+    let header = header.chain([if is_catalogue { "In" } else { "Has" }.into()]).collect();
+    let rows = |unit: &Listed| {
+        let command = [
+            (unit.command.champion, "champion"),
+            (unit.command.standard, "standard"),
+            (unit.command.musician, "musician"),
+        ];
+        let has: Vec<&str> =
+            unit.gear.iter().map(String::as_str).chain(command.iter().filter(|own| own.0).map(|own| own.1)).collect();
+        let start = [
+            unit.name.clone(),
+            unit.troop.to_string(),
+            unit.models.to_string(),
+            unit.points.map_or("-".into(), |points| points.to_string()),
+        ];
+        let own = start
+            .into_iter()
+            .chain(cells(&unit.profile))
+            .chain([unit.entry.clone().unwrap_or(has.join(", "))])
+            .collect();
+        let mount = unit
+            .mount
+            .map(|mount| ["  mount", "", "", ""].map(String::from).into_iter().chain(cells(&mount)).collect());
+        [own].into_iter().chain(mount)
+    };
+    page.table([header].into_iter().chain(listing.units.iter().flat_map(rows)));
+
+    let of_units = listing
+        .units
+        .iter()
+        .filter(|unit| !unit.ignored.is_empty())
+        .map(|unit| format!("{}: {}", unit.name, unit.ignored.join("; ")));
+    page.list("Ignored", &listing.ignored.iter().cloned().chain(of_units).collect::<Vec<_>>());
+    Ok(Report::new(page, json!(listing)))
+}

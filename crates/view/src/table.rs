@@ -1,0 +1,131 @@
+//! The table from above, with every base.
+
+use maud::{Markup, html};
+use rankfile_rules::{
+    Side,
+    game::{Game, Status, UnitId},
+};
+use rankfile_table::{Face, Point, Rect};
+
+use crate::{COLOURS, FONT, round};
+
+/// The picture is as wide as this whatever the table's size, so that its text can be read.
+const WIDTH: f64 = 1152.0;
+const MARGIN: f64 = 28.0;
+const HEADER: f64 = 48.0;
+
+/// From inches on the table, where y runs up, to the picture, where it runs down.
+#[derive(Clone, Copy)]
+struct Scale {
+    pixels_per_inch: f64,
+    depth: f64,
+}
+
+impl Scale {
+    fn place(self, at: Point) -> Point {
+        Point::new(MARGIN + at.x * self.pixels_per_inch, HEADER + (self.depth - at.y) * self.pixels_per_inch).map(round)
+    }
+
+    fn points(self, corners: impl IntoIterator<Item = Point>) -> String {
+        corners
+            .into_iter()
+            .map(|at| self.place(at))
+            .map(|at| format!("{},{}", at.x, at.y))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}
+
+pub fn table(game: &Game, caption: &str) -> String {
+    let (setup, size) = (game.setup(), game.setup().table().half * 2.0);
+    let scale = Scale { pixels_per_inch: WIDTH / size.max_element(), depth: size.y };
+    let (width, floor) = (WIDTH + 2.0 * MARGIN, scale.place(Point::ZERO).y);
+    let units: Vec<UnitId> = setup.ids().filter(|&unit| game.board()[unit].is_on_table()).collect();
+    let feet = |length: f64| (0..=(length / 12.0) as u32).map(|foot| f64::from(12 * foot));
+    let (points, ignored) = (game.score().points, setup.ignored().len());
+    let svg = html! {
+        svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (floor + 48.0) } width=(width) height=(floor + 48.0) font-family=(FONT) font-size="12" role="img" {
+            title { (caption) }
+            rect width="100%" height="100%" fill="#fff" {}
+            text x=(MARGIN) y="30" font-size="18" font-weight="bold" { (caption) }
+            text x=(width - MARGIN) y="30" font-size="14" text-anchor="end" {
+                @for side in Side::BOTH {
+                    tspan fill=(COLOURS[side]) dx="16" { "■ " }
+                    tspan { (setup.army(side).name) ": " (points[side]) " victory points" }
+                }
+            }
+            polygon points=(scale.points(setup.table().corners())) fill="#e4ead5" stroke="#6b7a4f" {}
+            @for x in feet(size.x) {
+                polyline points=(scale.points([Point::new(x, 0.0), Point::new(x, size.y)])) stroke="#cbd4b6" {}
+                text x=(scale.place(Point::new(x, 0.0)).x) y=(floor + 15.0) text-anchor="middle" fill="#555" { (x) }
+            }
+            @for y in feet(size.y) {
+                polyline points=(scale.points([Point::new(0.0, y), Point::new(size.x, y)])) stroke="#cbd4b6" {}
+                text x=(MARGIN - 5.0) y=(scale.place(Point::new(0.0, y)).y + 4.0) text-anchor="end" fill="#555" { (y) }
+            }
+            @for &unit in &units { (bases(game, unit, scale)) }
+            @for &unit in &units { (label(game, unit, scale)) }
+            text x=(MARGIN) y=(floor + 37.0) fill="#555" {
+                "Inches. The thick edge is a unit's front. C champion, S standard, M musician. Pale units are fleeing."
+                @if ignored > 0 { " Things ignored: " (ignored) "; the replay lists them." }
+            }
+        }
+    };
+    svg.into_string()
+}
+
+fn bases(game: &Game, unit: UnitId, scale: Scale) -> Markup {
+    let (setup, piece) = (game.setup(), &game.board()[unit]);
+    let (formation, command) = (piece.formation, setup.command(game.board(), unit));
+    let front = formation.edge(Face::Front);
+    let letters: Vec<&str> = [(command.musician, "M"), (command.standard, "S"), (command.champion, "C")]
+        .iter()
+        .filter(|own| own.0)
+        .map(|own| own.1)
+        .collect();
+    let leaders: Vec<Rect> = formation
+        .bases()
+        .skip(usize::from(front.models).saturating_sub(letters.len()) / 2)
+        .take(letters.len())
+        .collect();
+    let (ahead, right) = (formation.pose.ahead() * 0.55, formation.pose.right() * 0.4);
+    let is_engaged_to_front =
+        game.board().engagements_of(unit).any(|engagement| engagement.faces[setup.side(unit)] == Face::Front);
+    html! {
+        g fill=(COLOURS[setup.side(unit)]) fill-opacity=(if piece.is_fleeing() { "0.35" } else { "1" }) {
+            title { (setup.name(unit)) }
+            @for base in formation.bases() {
+                polygon points=(scale.points(base.corners())) stroke="#fff" stroke-width="0.7" {}
+            }
+            polyline points=(scale.points([front.start, front.point(front.length())])) stroke="#111" stroke-width="2.5" {}
+            @if !is_engaged_to_front {
+                polygon points=(scale.points([-right, ahead, right].map(|step| formation.pose.at + step))) fill="#111" fill-opacity="1" {}
+            }
+            @for (letter, base) in letters.iter().zip(leaders) {
+                @let at = scale.place(base.centre);
+                text x=(at.x) y=(at.y + 3.5) text-anchor="middle" font-size="9" font-weight="bold" fill="#fff" fill-opacity="1" { (letter) }
+            }
+        }
+    }
+}
+
+/// Just behind the unit, where it hides no base of its own.
+fn label(game: &Game, unit: UnitId, scale: Scale) -> Markup {
+    let formation = game.board()[unit].formation;
+    let (rear, ahead) = (formation.edge(Face::Rear).middle(), formation.pose.ahead());
+    let text = format!(
+        "{} {}{}",
+        game.setup().name(unit),
+        formation.models,
+        if game.board().status(unit) == Status::Fleeing { ", fleeing" } else { "" }
+    );
+    let half = Point::new(3.2 * text.chars().count() as f64, 8.0);
+    let at = scale.place(rear) + Point::new(-ahead.x, ahead.y) * (half + 4.0);
+    let at = at
+        .min(scale.place(Point::new(game.setup().table().half.x * 2.0, 0.0)) - half)
+        .max(Point::new(MARGIN, HEADER) + half)
+        .map(round);
+    html! {
+        text x=(at.x) y=(at.y + 4.0) text-anchor="middle" stroke="#fff" stroke-width="3" stroke-linejoin="round" paint-order="stroke" { (text) }
+    }
+}

@@ -81,7 +81,7 @@ pub fn read_position(path: &Path, rules: Option<Arc<Ruleset>>) -> Result<Positio
 
     written.units.sort_by_key(|placed| placed.side == Side::B);
     let mut reader = Reader::new(rules.clone());
-    let mut armies = Side::BOTH.map(|side| Army { name: format!("Side {side}"), units: vec![] });
+    let mut armies = Side::BOTH.map(|side| Army { name: format!("side {side}"), units: vec![] });
     for placed in &written.units {
         armies[placed.side].units.push(reader.read_line(Line::in_toml(&source, &placed.unit))?.1);
     }

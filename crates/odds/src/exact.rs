@@ -3,7 +3,6 @@
 //! Losses only grow, so one sweep in order settles a whole fight. A round that changes nothing is a geometric series.
 
 use rankfile_dice::Distribution;
-use rankfile_rules::warhammer::melee::Tally;
 
 use crate::{
     End, FirstRound, Method, Odds,
@@ -22,10 +21,8 @@ const MOST_DROPPED: f64 = 1e-12;
 
 pub fn weigh(plan: &Plan, rounds: Option<u32>) -> Option<Odds> {
     let states = (plan.sides[0].wounds + 1) * (plan.sides[1].wounds + 1) * (plan.rounds.len() - 1);
-    let strikes =
-        plan.rounds.iter().flat_map(|round| &round.cases).flat_map(|case| case.steps.iter().flatten().flatten());
-    let most_attacks =
-        strikes.filter_map(|strike| strike.tallies.last().map(Tally::largest)).max().unwrap_or(0) as usize;
+
+    let most_attacks = plan.strikes().map(|strike| strike.most).max().unwrap_or(0);
     let ladders: usize = plan
         .blows
         .iter()

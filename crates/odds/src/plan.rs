@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rankfile_rules::{
     Side,
-    warhammer::melee::{Attacks, Blow, Duel, Fighting, Stance, Strike, Tally},
+    warhammer::melee::{Blow, Duel, Fighting, Stance, Strike, Tally},
 };
 
 use crate::verdict::Verdicts;
@@ -48,6 +48,8 @@ pub struct Planned {
     pub blow: usize,
     /// By [`Plan::slot`].
     pub tallies: Arc<[Tally]>,
+    /// The most attacks. A full unit need not make them: fought in the rear, its champion joins in only as it thins.
+    pub most: usize,
 }
 
 impl Plan {
@@ -80,6 +82,10 @@ impl Plan {
         plan
     }
 
+    pub fn strikes(&self) -> impl Iterator<Item = &Planned> {
+        self.rounds.iter().flat_map(|round| &round.cases).flat_map(|case| case.steps.iter().flatten().flatten())
+    }
+
     /// The models that each side has in contact in a round that starts so.
     #[inline]
     pub fn contact(&self, lost: Lost) -> [u16; 2] {
@@ -98,7 +104,7 @@ impl Plan {
         let mut melee = duel.melee(stance, duel.units.map(|unit| unit.wounds()));
         let passes = [0, 1].map(|fighter| melee.fear_test(fighter).map_or(1.0, |(test, _)| test.chance_to_pass()));
         let fighting = Side::BOTH.map(|side| self.fighting(duel, stance, side));
-        let mut tables: Vec<((Side, Attacks), Arc<[Tally]>)> = vec![];
+        let mut tables: Vec<(_, Arc<[Tally]>)> = vec![];
         let mut cases = vec![];
         for afraid in [[false, false], [true, false], [false, true], [true, true]] {
             let chance: f64 =
@@ -127,11 +133,12 @@ impl Plan {
                     );
                     let (tallies, target) = (tables[index].1.clone(), side.other());
                     let worst = blow.weigh(self.sides[target].wounds_each as u16).largest();
-                    reach[target] += worst * tallies.last().map_or(0, Tally::largest) as usize;
+                    let most = tallies.iter().map(Tally::largest).max().unwrap_or(0) as usize;
+                    reach[target] += worst * most;
                     if worst > 0 {
                         let blow =
                             position_or_push(&mut self.blows, |&known| known == (blow, target), || (blow, target));
-                        step[side].push(Planned { blow, tallies });
+                        step[side].push(Planned { blow, tallies, most });
                     }
                 }
                 steps.push(step);

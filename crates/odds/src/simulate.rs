@@ -64,9 +64,9 @@ impl<'a> Sampler<'a> {
                 (0..ladder.phases()).flat_map(|phase| (0..=HANDFUL as usize).map(move |attacks| (phase, attacks)));
             (ladder.phases(), rungs.map(|(phase, attacks)| Alias::new(ladder.rung(phase, attacks))).collect())
         });
-        let strikes =
-            plan.rounds.iter().flat_map(|round| &round.cases).flat_map(|case| case.steps.iter().flatten().flatten());
-        let dice = strikes
+
+        let dice = plan
+            .strikes()
             .filter_map(|strike| strike.tallies.last())
             .map(|tally| (tally.dice, Alias::new(&tally.dice.weigh())));
         Self { plan, tables: tables.collect(), dice: dice.collect() }

@@ -68,7 +68,13 @@ impl Approach<'_> {
         let [left, right] = Hand::BOTH.map(|hand| dock.locate(self.mover.front_corner(hand)));
         let (hand, lead) = if left.y > right.y { (Hand::Left, left) } else { (Hand::Right, right) };
         let drift = self.mover.pose.ahead().dot(dock.right()) / closing;
-        lead.x - lead.y * drift - hand.sign() * self.mover.width().0 / 2.0
+        let (lands, half_face) = (lead.x - lead.y * drift, self.target.edge(self.face).length() / 2.0);
+        if lands * hand.sign() <= half_face {
+            return lands - hand.sign() * self.mover.width().0 / 2.0;
+        }
+        // The leading corner passes the face by, so it is the face's own corner that meets the mover's front.
+        let corner = hand.sign() * half_face;
+        corner - self.mover.pose.locate(dock.place(Point::new(corner, 0.0))).x
     }
 
     /// Contact changes only where a corner of the mover passes that of a base, or meets a neighbour. Best first.

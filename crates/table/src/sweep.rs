@@ -88,7 +88,8 @@ impl Motion {
                 blocks.iter().map(|block| block.distance_to(&obstacle.rect)).fold(obstacle.clearance, Inches::min);
             // A graze within the tolerance passes. A real block stops the mover at the true distance.
             let deep = self.first_touch(block, &obstacle.rect.shrunk(TOLERANCE), gap.0)?;
-            Some(self.first_touch(block, &obstacle.rect, gap.0).map_or(0.0, |touch| touch.min(deep)))
+            // If that distance is never crossed on the way, the mover started on it.
+            Some(self.first_touch(block, &obstacle.rect, gap.0).filter(|&touch| touch < deep).unwrap_or(0.0))
         };
         blocks.iter().filter(near).filter_map(stop).reduce(f64::min)
     }

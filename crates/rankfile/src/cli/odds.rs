@@ -222,7 +222,7 @@ fn rolls_needed(page: &mut Page, heading: &str, briefing: &Briefing, names: [&st
     let row = |rolls: &RollsNeeded| {
         let in_fear = rolls.hit_after_fear.map_or(String::new(), |hit| format!(" ({}+ after Fear)", hit.needs));
         let last_saves = [
-            rolls.ward.map(|ward| format!("{ward} ward")),
+            rolls.ward.map(|ward| format!("{ward} {}", if rolls.ward_is_parry { "parry" } else { "ward" })),
             rolls.regeneration.map(|save| format!("{save} regeneration")),
         ];
         let saves: Vec<String> = rolls
@@ -277,9 +277,9 @@ fn reasons(page: &mut Page, [first, later]: &[Briefing; 2], names: [&str; 2]) {
             let topic = match reason.topic {
                 Topic::Timing => "when",
                 Topic::Attacks => "attacks",
-                Topic::Hit => "to hit",
-                Topic::Wound | Topic::Damage => "to wound",
-                Topic::Armour | Topic::Ward | Topic::Regeneration => "saves",
+                Topic::Hit | Topic::HitReroll => "to hit",
+                Topic::Wound | Topic::WoundReroll | Topic::Damage => "to wound",
+                Topic::Armour | Topic::Ward | Topic::Parry | Topic::Regeneration => "saves",
             };
             page.ruled(&format!("    {topic:<9} {}{when}", reason.text), &reason.rule);
         }

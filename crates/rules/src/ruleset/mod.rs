@@ -153,6 +153,12 @@ impl Ruleset {
     /// The rule with this id, or else those that hold every word, with matches in the name first.
     pub fn look_up(&self, query: &str) -> Result<Vec<RuleText>, Problem> {
         let (texts, query) = (self.texts(), query.trim());
+        // The id of a rule that another ruleset states, as in an old log, finds that ruleset's wording.
+        let elsewhere = query.split_once('.').and_then(|(ruleset, _)| Self::built_in(ruleset).ok());
+        let stated = texts.iter().cloned().chain(elsewhere.iter().flat_map(|rules| rules.texts()));
+        if let Some(text) = stated.into_iter().find(|text| text.id.as_str().eq_ignore_ascii_case(query)) {
+            return Ok(vec![text]);
+        }
         let key = |id: &str| id.split_once('.').map(|(_, key)| key.to_lowercase());
         let is_named =
             |text: &&RuleText| key(text.id.as_str()).is_some_and(|own| own == query || Some(own) == key(query));

@@ -30,7 +30,9 @@ impl FromStr for Carried {
     fn from_str(text: &str) -> Result<Self, Problem> {
         let text = text.trim();
         let with = |name: &str, value| Self { name: name.trim().to_lowercase(), value };
-        if let Some((name, value)) = text.strip_suffix(')').and_then(|text| text.split_once('(')) {
+        // Words in brackets are part of a name, as in "spear (mounted)".
+        let bracketed = text.strip_suffix(')').and_then(|text| text.split_once('('));
+        if let Some((name, value)) = bracketed.filter(|(_, value)| value.contains(|c: char| c.is_ascii_digit())) {
             let unreadable = |why| Problem::new(format!("cannot read `({value})`: {why}"));
             return read_value(value).map(|value| with(name, Some(value))).map_err(unreadable);
         }

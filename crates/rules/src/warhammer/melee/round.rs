@@ -41,18 +41,20 @@ impl Melee<'_> {
         let mut losses = [0u16; 2];
         for step in strikes.chunk_by(|one, other| one.2.timing == other.2.timing) {
             // Counted before any of them land, since blows in one step are simultaneous.
-            let tallies: Vec<_> =
-                step.iter().map(|(clash, side, strike)| self.tally(*clash, *side, &strike.attacks)).collect();
+            let tallies: Vec<_> = step
+                .iter()
+                .map(|(clash, side, strike)| (self.tally(*clash, *side, &strike.attacks), self.fighting(*clash, *side)))
+                .collect();
             let landing =
-                |side| step.iter().zip(&tallies).any(|(strike, tally)| strike.1 == side && tally.largest() > 0);
+                |side| step.iter().zip(&tallies).any(|(strike, (tally, _))| strike.1 == side && tally.largest() > 0);
             if landing(Side::A) && landing(Side::B) {
                 self.note_simultaneous(log, step[0].2.timing);
             }
-            for ((clash, side, strike), tally) in step.iter().zip(tallies) {
+            for ((clash, side, strike), (tally, fighting)) in step.iter().zip(tallies) {
                 let target = self.clashes[*clash].fighters[side.other()];
                 let (by, at) = (self.fighter(*clash, *side).name, &self.fighters[target]);
                 if tally.largest() > 0 && at.wounds > 0 {
-                    let volley = Volley { rules: self.rules, strike, by, at: at.name };
+                    let volley = Volley { rules: self.rules, strike, by, at: at.name, fighting };
                     let lost = volley.roll(log, tally, at.regiment, at.wounds);
                     losses[side.other()] = losses[side.other()].saturating_add(lost);
                     self.wound(log, target, lost, self.rules.id(Rule::Casualties), "");

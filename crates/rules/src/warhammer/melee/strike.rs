@@ -65,9 +65,12 @@ pub enum Topic {
     Timing,
     Attacks,
     Hit,
+    HitReroll,
     Wound,
+    WoundReroll,
     Armour,
     Ward,
+    Parry,
     Regeneration,
     Damage,
 }
@@ -89,6 +92,11 @@ pub struct Strike {
 }
 
 impl Strike {
+    /// Whether the enemy's ward against it is a parry.
+    pub fn is_parried(&self) -> bool {
+        self.reasons_for(Topic::Parry).next().is_some()
+    }
+
     pub fn reasons_for(&self, topic: Topic) -> impl Iterator<Item = &Reason> {
         self.reasons.iter().filter(move |reason| reason.topic == topic)
     }
@@ -212,7 +220,7 @@ impl Draft<'_> {
         let mut blow = Blow { hit, ..self.plain_blow(strength, Some(kit)) };
         self.note_stat(Topic::Wound, kit, Stat::S);
         if let Some(wound) = &mut blow.wound {
-            wound.reroll = self.reroll(Topic::Wound, kit, |effect| effect.reroll_wounds);
+            wound.reroll = self.reroll(Topic::WoundReroll, kit, |effect| effect.reroll_wounds);
             blow.slays = self.quality(Topic::Wound, kit, Quality::Slays, "a 6 slays");
             blow.poison = hit.is_some() && self.quality(Topic::Hit, kit, Quality::Poison, "a 6 wounds at once");
         }
@@ -226,7 +234,7 @@ impl Draft<'_> {
 
     /// Hits that need no roll gain nothing from the model's weapon or its other rules.
     fn automatic(mut self, striker: Striker, timing: Timing, hits: Dice, strength: u8, source: &Granted) -> Strike {
-        self.thanks_to(Topic::Attacks, source, &format!("{hits} for each model in contact"));
+        self.thanks_to(Topic::Attacks, source, &format!("{hits} each"));
         let blow = self.plain_blow(strength, None);
         Strike { striker, timing, attacks: Attacks::in_contact_only(hits), blow, reasons: self.reasons }
     }
@@ -236,7 +244,7 @@ impl Draft<'_> {
         let random = kit.largest(|effect| effect.random_attacks);
         let profile = regiment.profile(part)?[Stat::A];
         let base = random.map(|(dice, _)| dice).or(profile).filter(|attacks| attacks.largest() > 0)?;
-        self.because(Topic::Attacks, Rule::Attacks, format!("{base} for each model in contact"));
+        self.because(Topic::Attacks, Rule::Attacks, format!("A {base}"));
         random.inspect(|(_, source)| self.thanks_to(Topic::Attacks, source, ""));
         self.note_stat(Topic::Attacks, kit, Stat::A);
         let each = match base.as_fixed() {
@@ -275,11 +283,16 @@ impl Draft<'_> {
         if defence == 0 {
             return Some(None);
         }
-        target.reroll = self.reroll(Topic::Hit, kit, |effect| effect.reroll_hits);
+        target.reroll = self.reroll(Topic::HitReroll, kit, |effect| effect.reroll_hits);
         let is_matched =
             self.rules.options.first_strikers_cancel_rerolls && self.at.timing(Part::Rider) == Timing::First;
         if timing == Timing::First && !is_matched && self.by.stat(part, Stat::I) >= self.at.stat(Part::Rider, Stat::I) {
-            self.quality(Topic::Hit, kit, Quality::StrikesFirst, "re-roll, with Initiative as high as the enemy's");
+            self.quality(
+                Topic::HitReroll,
+                kit,
+                Quality::StrikesFirst,
+                "re-roll, with Initiative as high as the enemy's",
+            );
             target.reroll = Reroll::Failures;
         }
         Some(Some(target))
@@ -346,11 +359,11 @@ impl Draft<'_> {
             && kit.facts.has(Condition::Front)
             && kit.facts.has(Condition::OnFoot)
             && !kit.facts.has(Condition::Frenzied);
-        let wards = kit.effects().filter_map(|source| Some((source.effect.ward?, source, "")));
+        let wards = kit.effects().filter_map(|source| Some((source.effect.ward?, source, Topic::Ward)));
         let parries =
-            kit.effects().filter(|_| can_parry).filter_map(|source| Some((source.effect.parry?, source, "parry")));
-        let (save, source, what) = wards.chain(parries).min_by_key(|save| save.0)?;
-        self.thanks_to(Topic::Ward, source, what);
+            kit.effects().filter(|_| can_parry).filter_map(|source| Some((source.effect.parry?, source, Topic::Parry)));
+        let (save, source, topic) = wards.chain(parries).min_by_key(|save| save.0)?;
+        self.thanks_to(topic, source, if topic == Topic::Parry { "parry" } else { "" });
         Some(Target::of(save.0))
     }
 }

@@ -2,7 +2,7 @@
 
 use rankfile_dice::Target;
 
-use super::{Stage, Strike, Striker, Tally, Topic};
+use super::{Fighting, Stage, Strike, Striker, Tally, Topic};
 use crate::{
     game::Log,
     ruleset::{Rule, RuleId, Ruleset},
@@ -16,6 +16,7 @@ pub(super) struct Volley<'a> {
     pub strike: &'a Strike,
     pub by: &'a str,
     pub at: &'a str,
+    pub fighting: Fighting,
 }
 
 impl Volley<'_> {
@@ -54,14 +55,13 @@ impl Volley<'_> {
         });
         let Strike { striker, timing, .. } = self.strike;
         let noun = if matches!(striker, Striker::Warriors | Striker::Mounts) { "attack" } else { "hit" };
-        let text = format!(
-            "{} strike {} {timing}{}: {}{}.",
-            striker.of(self.by),
-            self.at,
-            self.why(Topic::Timing),
-            count(attacks, noun),
-            self.why(Topic::Attacks)
-        );
+        let support = match self.fighting.supporting {
+            models @ 1.. if self.strike.attacks.supporting > 0 => format!(" and {models} supporting"),
+            _ => String::new(),
+        };
+        let who = format!("{} strike {} {timing}{}", striker.of(self.by), self.at, self.why(Topic::Timing));
+        let from = format!("from {} in contact{support}{}", self.fighting.in_contact, self.why(Topic::Attacks));
+        let text = format!("{who}: {} {from}.", count(attacks, noun));
         log.rolled(self.rule(Topic::Attacks), text, faces);
         attacks
     }
@@ -80,9 +80,10 @@ impl Volley<'_> {
             Stage::Wound => (Topic::Wound, "To wound", "wound"),
             Stage::Armour => (Topic::Armour, "Armour saves", "save"),
             Stage::LastSave if blow.regenerates() => (Topic::Regeneration, "Regeneration", "save"),
-            Stage::LastSave => (Topic::Ward, "Ward saves", "save"),
-            _ => (Topic::Ward, "Ward saves against killing blows", "save"),
+            _ if self.strike.is_parried() => (Topic::Parry, "Parries", "save"),
+            _ => (Topic::Ward, "Ward saves", "save"),
         };
+        let what = if stage == Stage::WardOffDeath { format!("{what} against killing blows") } else { what.into() };
         let mut faces = log.cup.d6s(here.len());
         let text =
             format!("{what} on {}+{}: {}.", target.needs, self.why(topic), self.outcome(stage, target, &faces, noun));
@@ -90,9 +91,9 @@ impl Volley<'_> {
         let again = log.cup.d6s(faces.iter().filter(|&&face| target.rerolls(face)).count());
         if !again.is_empty() {
             faces.iter_mut().filter(|face| target.rerolls(**face)).zip(&again).for_each(|(face, new)| *face = *new);
-            let source = self.strike.reasons_for(topic).filter(|reason| reason.text.contains("re-roll")).last();
-            let text = format!("Re-rolled: {} in all.", self.outcome(stage, target, &faces, noun));
-            log.rolled(source.map_or_else(|| self.rule(topic), |reason| reason.rule.clone()), text, again);
+            let topic = if stage == Stage::Hit { Topic::HitReroll } else { Topic::WoundReroll };
+            let text = format!("Again{}: {} in all.", self.why(topic), self.outcome(stage, target, &faces, noun));
+            log.rolled(self.rule(topic), text, again);
         }
         here.iter_mut().zip(faces).for_each(|(attack, face)| **attack = blow.after(stage, Some(face)));
     }
@@ -110,7 +111,7 @@ impl Volley<'_> {
     fn rule(&self, topic: Topic) -> RuleId {
         match self.strike.reasons_for(topic).next() {
             _ if topic == Topic::Armour => self.rules.id(Rule::ArmourSave),
-            Some(reason) if reason.text.ends_with(": parry") => self.rules.id(Rule::Parry),
+            _ if topic == Topic::Parry => self.rules.id(Rule::Parry),
             Some(reason) => reason.rule.clone(),
             None => self.rules.id(Rule::Attacks),
         }

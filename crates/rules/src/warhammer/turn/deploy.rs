@@ -144,7 +144,7 @@ impl Referee<'_> {
             if a != b {
                 let side = if a > b { Side::A } else { Side::B };
                 let text = format!(
-                    "{} win the roll-off {} to {}, and {prize}.",
+                    "The roll-off {prize} goes to {}, {} to {}.",
                     self.setup.army(side).name,
                     a.max(b),
                     a.min(b)
@@ -156,7 +156,7 @@ impl Referee<'_> {
     }
 
     pub fn begin_deployment(&mut self) {
-        let side = self.roll_off(Rule::Deployment, "deploy first", None);
+        let side = self.roll_off(Rule::Deployment, "to deploy first", None);
         self.also([Change::Stepped { turn: 0, side, step: Step::Deployment }]);
     }
 
@@ -198,7 +198,7 @@ impl Referee<'_> {
             let size = |side: Side| self.setup.army(side).units.len();
             let began = self.board.first;
             let quicker = if size(began) <= size(began.other()) { began } else { began.other() };
-            let first = self.roll_off(Rule::FirstTurn, "take the first turn", Some(quicker));
+            let first = self.roll_off(Rule::FirstTurn, "for the first turn", Some(quicker));
             self.start_turn(1, first);
         } else {
             self.also([Change::Stepped { turn: 0, side: side.other(), step: Step::Deployment }]);

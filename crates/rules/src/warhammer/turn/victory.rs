@@ -35,7 +35,7 @@ impl Referee<'_> {
         let (Score { points, winner }, Board { turn, side, .. }) = (self.view().score(), &*self.board);
         let text = match winner {
             Some(side) => format!(
-                "{} win, with {} victory points to {}.",
+                "The battle goes to {}, with {} victory points to {}.",
                 self.setup.army(side).name,
                 points[side],
                 points[side.other()]

@@ -1,0 +1,172 @@
+//! Whole battles: the laws that any legal play keeps, and the players.
+
+use proptest::prelude::*;
+use rankfile::{Game, Order, PlayerKind, Reader, Record, Ruleset, Setup, Side};
+use rankfile_players::{play_battle, play_match};
+use rankfile_rules::{
+    Source,
+    game::{Army, Entry, Status, Step},
+};
+use rankfile_table::{Degrees, Point, Pose};
+
+use crate::kit::*;
+
+const MOST_ORDERS: usize = 5000;
+
+fn check_the_table(game: &Game) -> Result<(), TestCaseError> {
+    let (setup, board) = (game.setup(), game.board());
+    let units: Vec<_> = setup.ids().filter(|&unit| board[unit].is_on_table()).collect();
+    for (index, &unit) in units.iter().enumerate() {
+        let formation = board[unit].formation;
+        prop_assert!(
+            board[unit].wounds > 0 && formation.is_inside(&setup.table()),
+            "{} is dead or off the table",
+            setup.name(unit)
+        );
+        for &other in
+            units[..index].iter().filter(|&&other| formation.outline().overlaps(&board[other].formation.outline()))
+        {
+            let overlaps =
+                formation.bases().any(|base| board[other].formation.bases().any(|other| base.overlaps(&other)));
+            prop_assert!(!overlaps, "{} overlaps {}", setup.name(unit), setup.name(other));
+        }
+    }
+    for engagement in &board.engagements {
+        let [a, b] = Side::BOTH.map(|side| board[engagement.units[side]].formation.edge(engagement.faces[side]));
+        prop_assert!(a.touching(&b).is_some(), "{engagement:?} is not in contact");
+    }
+    Ok(())
+}
+
+/// Plays to the end, checking the table after every order, and the saved game after that.
+fn check_a_battle(setup: std::sync::Arc<Setup>, players: [PlayerKind; 2], seed: u64) -> Result<(), TestCaseError> {
+    let (mut game, mut record) = Record::start(setup.clone(), seed, &[]).unwrap();
+    let mut players = [players[0].seat(seed), players[1].seat(!seed)];
+    while let Some(side) = game.pending().side() {
+        prop_assert!(record.log.len() < MOST_ORDERS && !game.legal().is_empty(), "the game is stuck");
+        let order = players[side].choose(&game);
+        prop_assert_eq!(setup.read_order(&setup.write_order(order)).unwrap(), order);
+        let events = game
+            .apply(order)
+            .map_err(|refusal| TestCaseError::fail(format!("{order:?} was offered and refused: {refusal}")))?;
+        record.log.push(Entry { order: Some(order), events });
+        check_the_table(&game)?;
+    }
+    let read = Record::read(&Source::new("game.json", record.write())).unwrap();
+    let opened = read.open().unwrap();
+    prop_assert_eq!(opened.board(), game.board());
+    prop_assert_eq!(read.verify().unwrap(), None);
+    Ok(())
+}
+
+fn any_armies() -> impl Strategy<Value = (&'static str, [Vec<String>; 2])> {
+    any_rules()
+        .prop_flat_map(|rules| (Just(rules), prop::array::uniform2(prop::collection::vec(any_unit(rules), 2..6))))
+}
+
+fn muster(rules: &str, lists: &[Vec<String>; 2]) -> (std::sync::Arc<Ruleset>, [Army; 2]) {
+    let rules = Ruleset::built_in(rules).unwrap();
+    let unit = |clauses: &String| {
+        Reader::new(rules.clone()).unit("unit", &line("Unit", &format!("{clauses}, 100 points"))).unwrap()
+    };
+    let armies = lists.each_ref().map(|list| Army { name: "Host".into(), units: list.iter().map(unit).collect() });
+    (rules, armies)
+}
+
+fn any_players() -> impl Strategy<Value = [PlayerKind; 2]> {
+    prop::array::uniform2(prop_oneof![3 => Just(PlayerKind::Random), 1 => Just(PlayerKind::Scripted)])
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_global_rejects: 1_000_000, ..seeded(60) })]
+
+    #[test]
+    fn play_from_deployment_keeps_the_laws((rules, lists) in any_armies(), players in any_players(), seed: u64) {
+        let (rules, armies) = muster(rules, &lists);
+        let setup = Setup::battle(rules, armies);
+        prop_assume!(setup.is_ok());
+        check_a_battle(setup.unwrap(), players, seed)?;
+    }
+
+    /// Random players seldom cross a whole table, so these start in a crowd, facing any way.
+    #[test]
+    fn play_in_a_crowd_keeps_the_laws((rules, lists) in any_armies(), players in any_players(), seed: u64) {
+        let (rules, armies) = muster(rules, &lists);
+        let mut dice = rankfile_dice::Generator::new(seed);
+        let (table, count) = (Point::splat(56.0), armies[0].units.len() + armies[1].units.len());
+        let mut scatter = || {
+            let place = |_| Pose { at: table / 2.0 + 32.0 * (Point::new(dice.fraction(), dice.fraction()) - 0.5), facing: Degrees(15.0 * dice.below(24) as f64) };
+            Setup::position(rules.clone(), armies.clone(), table, (0..count).map(place).collect()).ok()
+        };
+        let setup = (0..300).find_map(|_| scatter());
+        prop_assume!(setup.is_some());
+        check_a_battle(setup.unwrap(), players, seed)?;
+    }
+}
+
+fn examples(armies: [&str; 2]) -> std::sync::Arc<Setup> {
+    let rules = Ruleset::built_in("bonepile").unwrap();
+    let armies = armies.map(|army| Reader::new(rules.clone()).army(army.as_ref()).unwrap());
+    Setup::battle(rules, armies).unwrap()
+}
+
+#[test]
+fn a_battle_is_deployment_and_then_six_turns_each() {
+    let (game, record) = play_battle(&examples(["border-guard", "ash-horde"]), [PlayerKind::Scripted; 2], 1).unwrap();
+    assert_eq!(record.log.iter().filter(|entry| matches!(entry.order, Some(Order::Deploy { .. }))).count(), 14);
+    assert_eq!(
+        record.events().filter_map(|event| event.starts_turn()).collect::<Vec<_>>(),
+        [1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6]
+    );
+    assert_eq!(game.board().step, Step::Over);
+    assert!(game.setup().ids().any(|unit| game.board().status(unit) == Status::Destroyed));
+}
+
+#[test]
+fn deployment_stays_in_the_zone_and_an_inch_apart() {
+    let setup = examples(["border-guard", "border-guard"]);
+    let (mut game, _) = Record::start(setup.clone(), 1, &[6, 1]).unwrap();
+    let mut give = |order: &str| {
+        game.apply(setup.read_order(order).unwrap()).map(drop).map_err(|refusal| refusal.rule.to_string())
+    };
+    assert_eq!(give("Halberdiers deploy at 36, 12.5 facing 0"), Err("8th.game.deployment".into()));
+    assert_eq!(give("Halberdiers deploy at 36, 12 facing 0"), Ok(()));
+    assert_eq!(give("Wardens deploy at 20, 12 facing 0"), Err("8th.game.turn".into()));
+    assert_eq!(give("Halberdiers 2 deploy at 36, 36 facing 180"), Ok(()));
+    // Both are 120 mm wide, which is 4.72".
+    assert_eq!(give("Wardens deploy at 41.5, 12 facing 0"), Err("8th.movement.spacing".into()));
+    assert_eq!(give("Wardens deploy at 41.8, 12 facing 0"), Ok(()));
+}
+
+#[test]
+fn the_scripted_player_beats_the_random_one() {
+    let results =
+        play_match(&examples(["border-guard"; 2]), [PlayerKind::Scripted, PlayerKind::Random], 1, 20, || {}).unwrap();
+    assert!(results.a_wins >= 10 && results.a_wins >= 4 * results.b_wins, "{results:?}");
+}
+
+#[test]
+fn the_scripted_player_takes_a_good_charge_and_declines_a_bad_one() {
+    let first_order = |own: &str, enemy: &str| {
+        let table = play(
+            "8th",
+            &[(Side::A, "Reds", own, 36.0, 10.0, 0.0), (Side::B, "Blues", enemy, 36.0, 17.0, 180.0)],
+            &[],
+            &[],
+        );
+        table.game.setup().write_order(PlayerKind::Scripted.seat(0).choose(&table.game))
+    };
+    let (strong, weak) = ("20 models, WS5 S5 T5", "10 models");
+    assert_eq!(first_order(strong, weak), "Reds charge Blues");
+    assert_eq!(first_order(weak, strong), "end charges");
+}
+
+#[test]
+fn an_opened_game_goes_on_with_the_same_dice() {
+    let (_, mut record) = play_battle(&examples(["border-guard", "ash-horde"]), [PlayerKind::Scripted; 2], 2).unwrap();
+    let rest = record.log.split_off(record.log.len() / 2);
+    let mut game = record.open().unwrap();
+    for entry in rest {
+        assert_eq!(game.apply(entry.order.unwrap()).unwrap(), entry.events);
+    }
+}

@@ -1,0 +1,214 @@
+//! What the tests share.
+
+use std::{path::PathBuf, sync::Arc as Shared};
+
+use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use rankfile::{Arc, Duel, Event, Game, Odds, Reader, Record, Refusal, Ruleset, Setup, Side};
+use rankfile_rules::game::{Army, Piece, STANDARD_TABLE, Status, UnitId};
+use rankfile_table::{Degrees, Point, Pose};
+use serde_json::Value;
+
+pub const MAN: &str = "M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7";
+pub const HORSE: &str = "mount (M8 WS3 S3 T3 W1 I3 A1)";
+pub const MM: f64 = 1.0 / 25.4;
+
+#[track_caller]
+pub fn near(actual: f64, expected: f64) {
+    assert!((actual - expected).abs() < 1e-9, "{actual} is not {expected}");
+}
+
+/// A plain man's line, with any characteristics among the clauses in place of his own.
+pub fn line(name: &str, clauses: &str) -> String {
+    let stat = |word: &str| word.trim_end_matches(|c: char| !c.is_alphabetic()).split('(').next().unwrap().to_owned();
+    let outside = clauses.split("mount (").next().unwrap();
+    let given: Vec<String> = outside.split([' ', ',']).map(stat).collect();
+    let kept: Vec<&str> = MAN.split(' ').filter(|word| !given.contains(&stat(word))).collect();
+    format!("{name}, {}, {clauses}", kept.join(" "))
+}
+
+/// Runs something on a duel. `how` may name the charger ("a" or "b") and the arc.
+pub fn with_duel<T>(rules: &str, a: &str, b: &str, how: &str, run: impl FnOnce(&Duel) -> T) -> T {
+    let rules = Ruleset::built_in(rules).unwrap();
+    let mut reader = Reader::new(rules.clone());
+    let units = [reader.unit("a", &line("Reds", a)).unwrap(), reader.unit("b", &line("Blues", b)).unwrap()];
+    let has = |word| how.split(' ').any(|own| own == word);
+    let charger = has("a").then_some(Side::A).or(has("b").then_some(Side::B));
+    let arc = has("flank").then_some(Arc::Flank).or(has("rear").then_some(Arc::Rear)).unwrap_or(Arc::Front);
+    run(&Duel { rules: &rules, units: [&units[0], &units[1]], charger, arc })
+}
+
+pub fn odds(rules: &str, a: &str, b: &str, how: &str) -> Odds {
+    with_duel(rules, a, b, how, |duel| rankfile::exact(duel, None).unwrap())
+}
+
+/// A position that has been played. Units are (side, name, clauses, x, y, facing), side a's first.
+pub struct Table {
+    pub game: Game,
+    pub record: Record,
+    pub refused: Option<Refusal>,
+}
+
+pub type Placed<'a> = (Side, &'a str, &'a str, f64, f64, f64);
+
+pub fn play(rules: &str, units: &[Placed], dice: &[u8], orders: &[&str]) -> Table {
+    let rules = Ruleset::built_in(rules).unwrap();
+    let mut armies = Side::BOTH.map(|side| Army { name: side.to_string(), units: vec![] });
+    for (side, name, clauses, ..) in units {
+        armies[*side].units.push(Reader::new(rules.clone()).unit(name, &line(name, clauses)).unwrap());
+    }
+    let poses =
+        units.iter().map(|&(.., x, y, facing)| Pose { at: Point::new(x, y), facing: Degrees(facing) }).collect();
+    let setup = Setup::position(rules, armies, STANDARD_TABLE, poses).unwrap();
+    let (mut game, mut record) = Record::start(setup.clone(), 1, dice).unwrap();
+    let played = game.follow(&orders.iter().map(|order| setup.read_order(order).unwrap()).collect::<Vec<_>>());
+    record.log.extend(played.entries);
+    assert_eq!(record.open().unwrap().board(), game.board());
+    Table { game, record, refused: played.refused.map(|(_, refusal)| refusal) }
+}
+
+impl Table {
+    pub fn id(&self, name: &str) -> UnitId {
+        self.game.setup().ids().find(|&unit| self.game.setup().name(unit) == name).unwrap()
+    }
+
+    pub fn piece(&self, name: &str) -> &Piece {
+        &self.game.board()[self.id(name)]
+    }
+
+    pub fn status(&self, name: &str) -> Status {
+        assert_eq!(self.refused, None);
+        self.game.board().status(self.id(name))
+    }
+
+    #[track_caller]
+    pub fn assert_at(&self, name: &str, x: f64, y: f64, facing: f64) {
+        assert_eq!(self.refused, None);
+        let pose = self.piece(name).formation.pose;
+        let is_there = pose.at.distance(Point::new(x, y)) < 1e-6 && pose.facing.turn_to(Degrees(facing)).abs().0 < 1e-6;
+        assert!(is_there, "{name} is at {pose:?}, not {x}, {y} facing {facing}\n{}", self.story());
+    }
+
+    /// The key of the rule that refused, without its ruleset.
+    pub fn refused_by(&self) -> &str {
+        self.refused.as_ref().map_or("nothing", |refusal| refusal.rule.as_str().split_once('.').unwrap().1)
+    }
+
+    pub fn under(&self, key: &str) -> Vec<&Event> {
+        self.record.events().filter(|event| event.rule.as_str().ends_with(key)).collect()
+    }
+
+    pub fn story(&self) -> String {
+        self.record.events().map(|event| format!("{}\n", event.text)).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_told(&self, words: &str) {
+        assert!(self.story().contains(words), "no `{words}` in:\n{}", self.story());
+    }
+}
+
+/// The real binary, run from an empty folder.
+pub struct Shell(pub tempfile::TempDir);
+
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Shell {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    pub fn run(&self, args: &[&str]) -> Ran {
+        let output =
+            assert_cmd::cargo::cargo_bin_cmd!("rankfile").current_dir(self.0.path()).args(args).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { code: output.status.code().unwrap(), out, err }
+    }
+
+    #[track_caller]
+    pub fn json(&self, args: &[&str]) -> Value {
+        let ran = self.run(&[args, &["--json"]].concat());
+        assert_eq!(ran.code, 0, "{}{}", ran.err, ran.out);
+        serde_json::from_str(&ran.out).unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_bad(&self, args: &[&str], words: &[&str]) {
+        let ran = self.run(args);
+        assert_eq!((ran.code, ran.out.as_str()), (2, ""), "{}", ran.err);
+        words.iter().for_each(|word| assert!(ran.err.contains(word), "no `{word}` in:\n{}", ran.err));
+    }
+}
+
+/// A path in the players' data beside the checkout, which is not ours to ship.
+pub fn shared(path: &str) -> Option<PathBuf> {
+    let found = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path).canonicalize().ok();
+    if found.is_none() {
+        eprintln!("skipped: this test needs ../shared/{path}");
+    }
+    found
+}
+
+/// Seeded, so that a failure repeats. `PROPTEST_CASES` asks for a longer run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(8),
+        failure_persistence: None,
+        max_shrink_iters: 50,
+        ..ProptestConfig::default()
+    }
+}
+
+pub fn any_rules() -> impl Strategy<Value = &'static str> {
+    select(&Ruleset::BUILT_IN[..])
+}
+
+/// The clauses of a unit of any troop type, with any of the ruleset's weapons, armour and rules.
+pub fn any_unit(rules: &'static str) -> impl Strategy<Value = String> {
+    let ruleset = Ruleset::built_in(rules).unwrap();
+    let value = |item: &rankfile_rules::ruleset::Item| {
+        use rankfile_rules::warhammer::Parameter::*;
+        match item.takes {
+            Some(Ward | Parry | Regeneration | Armour) => " (5+)",
+            Some(RandomAttacks | MultipleWounds | ImpactHits | Stomps) => " (D3)",
+            Some(Breath) => " (S2)",
+            _ => "",
+        }
+    };
+    let items: Vec<String> = ruleset.items().iter().map(|item| format!("{}{}", item.name, value(item))).collect();
+    let troops: Vec<_> = ruleset.troop_types().collect();
+    let profile = (1..7u8, 2..6u8, 2..6u8, 1..4u8, 1..6u8, 1..4u8, 4..10u8);
+    let command = select(&["", "standard", "musician", "champion", "full command"][..]);
+    (select(troops), 3..22u16, 1..11u16, profile, prop::collection::vec(select(items), 0..7), command).prop_map(
+        move |(troop, models, wide, profile, items, command)| {
+            let (ws, s, t, w, i, a, ld) = profile;
+            let mount = if ruleset.troop(troop).unwrap().mounted { "mount (M8 WS3 S4 T4 W1 I3 A1)" } else { "" };
+            let start = format!(
+                "{troop}, {models} models, {} wide, WS{ws} S{s} T{t} W{w} I{i} A{a} Ld{ld}, {command}, {mount}",
+                wide.clamp(models / 5, models).max(1)
+            );
+            // Whatever this troop type cannot have is left out.
+            let is_fit =
+                |clauses: &str| Reader::new(Shared::clone(&ruleset)).unit("unit", &line("Unit", clauses)).is_ok();
+            items.iter().fold(start, |clauses, item| {
+                Some(format!("{clauses}, {item}")).filter(|more| is_fit(more)).unwrap_or(clauses)
+            })
+        },
+    )
+}

@@ -1,0 +1,112 @@
+//! Against the players' catalogues and the independent figures in `../shared`. Each test skips if that is absent.
+
+use serde_json::Value;
+
+use crate::kit::*;
+
+#[track_caller]
+fn assert_matches(actual: &Value, expected: &Value) {
+    match expected {
+        Value::Object(fields) => fields.iter().for_each(|(name, field)| assert_matches(&actual[name], field)),
+        Value::Array(items) => {
+            assert_eq!(actual.as_array().unwrap().len(), items.len());
+            items.iter().enumerate().for_each(|(index, item)| assert_matches(&actual[index], item));
+        }
+        number => near(actual.as_f64().unwrap(), number.as_f64().unwrap()),
+    }
+}
+
+#[test]
+fn close_combat_odds_match_the_baselines() {
+    let Some(path) = shared("baselines/odds.json") else { return };
+    let cases: Vec<Value> = serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
+    let mut checked = 0;
+    for case in &cases {
+        let args: Vec<&str> = case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap()).collect();
+        if args[0] == "odds" && rankfile::Ruleset::BUILT_IN.iter().any(|rules| args.contains(rules)) {
+            assert_matches(&Shell::new().json(&args), &case["expect"]);
+            checked += 1;
+        }
+    }
+    assert!(checked >= 7);
+}
+
+#[test]
+fn every_model_profile_of_every_catalogue_is_listed() {
+    let Some(folder) = shared("data/battlescribe") else { return };
+    let mut profiles = 0;
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let listed = Shell::new().json(&["units", path.to_str().unwrap()]);
+        let text = std::fs::read_to_string(&path).unwrap();
+        let document = roxmltree::Document::parse(&text).unwrap();
+        for profile in document.descendants().filter(|node| node.has_tag_name("profile")) {
+            let column = |names: [&str; 2]| {
+                profile.descendants().find(|node| names.contains(&node.attribute("name").unwrap_or("")))
+            };
+            let (Some(toughness), Some(_)) = (column(["T", "Toughness"]), column(["WS", "Weapon Skill"])) else {
+                continue;
+            };
+            let toughness =
+                toughness.attribute("value").or(toughness.text()).and_then(|value| value.parse::<u64>().ok());
+            let is_it = |unit: &Value| {
+                unit["name"] == profile.attribute("name").unwrap().trim() && unit["profile"]["T"].as_u64() == toughness
+            };
+            assert!(listed["units"].as_array().unwrap().iter().any(is_it), "{path:?}: {profile:?}");
+            profiles += 1;
+        }
+    }
+    assert!(profiles > 500);
+}
+
+#[test]
+fn a_unit_from_a_catalogue_fights_as_its_profile_does() {
+    let Some(folder) = shared("data/battlescribe") else { return };
+    let (shell, folder) = (Shell::new(), folder.display());
+    let [men, orcs] =
+        ["30 models, 6 wide, great weapon, full plate, stubborn", "25 models, 25x25mm, heavy armour, two hand weapons"];
+    let named = [
+        format!("{folder}/Empire - 8thBRB_8thAB.cat#Greatsword, {men}"),
+        format!("{folder}/Orcs and Goblins - 8thBRB_8thAB.cat#black orcs, {orcs}"),
+    ];
+    let typed = [line("Men", &format!("WS4 Ld8, {men}")), line("Orcs", &format!("WS4 S4 T4 I2 Ld8, {orcs}"))];
+    let [named, typed] = [named, typed].map(|[a, b]| shell.json(&["odds", &a, &b, "--charger", "b"]));
+    assert_eq!(named["end"], typed["end"]);
+    assert!(named["ignored"].to_string().contains("Choppas"));
+    shell.assert_bad(
+        &["charge", &format!("{folder}/Orcs and Goblins - 8thBRB_8thAB.cat#Orc Boss"), "--distance", "9"],
+        &["Orc Boyz/Orc Boss", "Orc Big 'Uns/Orc Boss"],
+    );
+}
+
+#[test]
+fn two_armies_from_catalogues_fight_a_whole_battle() {
+    let Some(folder) = shared("data/battlescribe") else { return };
+    let shell = Shell::new();
+    let army = |units: &[(&str, &str)]| {
+        let lines: Vec<String> =
+            units.iter().map(|(file, unit)| format!("'{}/{file}.cat#{unit}'", folder.display())).collect();
+        format!("units = [{}]", lines.join(",\n"))
+    };
+    let (empire, orcs) = ("Empire - 8thBRB_8thAB", "Orcs and Goblins - 8thBRB_8thAB");
+    shell.write(
+        "men.toml",
+        army(&[
+            (empire, "Halberdiers, 30 models, 6 wide, halberd, light armour, full command"),
+            (empire, "Greatswords, 20 models, great weapon, full plate, stubborn"),
+            ("Bretonnia - 8thBRB_6thAB", "Knights of the Realm, 10 models, lance, heavy armour, shield"),
+        ]),
+    );
+    shell.write(
+        "orcs.toml",
+        army(&[
+            (orcs, "Orc Boyz, 30 models, 6 wide, 25x25mm, light armour, shield, full command"),
+            (orcs, "Orc Boar Boyz, 10 models, spear, light armour"),
+            ("Ogre Kingdoms - 8thBRB_8thAB", "Ogres, 6 models, light armour"),
+        ]),
+    );
+    let listed = shell.json(&["units", "men.toml"]);
+    assert_eq!((&listed["units"][1]["points"], &listed["units"][2]["type"]), (&220.0.into(), &"cavalry".into()));
+    shell.json(&["battle", "men.toml", "orcs.toml", "--seed", "1", "--save", "game.json"]);
+    let replay = shell.json(&["replay", "game.json", "--verify"]);
+    assert!(replay["over"] == true && replay["events"].to_string().contains("combat.break-test"));
+}

@@ -10,6 +10,9 @@ use rankfile_table::Base;
 
 pub const MOST_LINE_BYTES: usize = 4000;
 
+/// Each characteristic as it was written, and its value.
+pub type Stats<'a> = Vec<(&'a str, Stat, Option<Dice>)>;
+
 /// What one clause says. The slices are those of the line, for pointing at.
 #[derive(Debug)]
 pub enum Clause<'a> {
@@ -20,7 +23,7 @@ pub enum Clause<'a> {
     Save(u8),
     Troop(TroopType),
     Command(Command),
-    Stats(Vec<(&'a str, Stat, Option<Dice>)>),
+    Stats(Stats<'a>),
     /// The clauses in its brackets.
     Mount(Vec<&'a str>),
     Gear(Carried),
@@ -150,7 +153,7 @@ fn split_stat(word: &str) -> Option<(Stat, &str)> {
 }
 
 /// `None` if the clause does not start with a characteristic.
-fn read_stats(text: &str) -> Result<Option<Vec<(&str, Stat, Option<Dice>)>>, Fault<'_>> {
+fn read_stats(text: &str) -> Result<Option<Stats<'_>>, Fault<'_>> {
     let (mut stats, mut words) = (vec![], text.split_whitespace());
     while let Some(word) = words.next() {
         let Some((stat, value)) = split_stat(word) else {

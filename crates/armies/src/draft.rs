@@ -165,7 +165,8 @@ impl Draft {
         let typed: Vec<&Item> = self.gear.iter().filter_map(|carried| item(&carried.name)).collect();
         let is_kept = |old: &Carried| item(&old.name).is_none_or(|old| !typed.iter().any(|new| displaces(new, old)));
         self.gear.splice(0..0, inherited.into_iter().filter(is_kept));
-        self.notes.retain(|(aspect, _)| !says(aspect.clone()) && !(*aspect == Aspect::Troop && self.troop.is_some()));
+        self.notes
+            .retain(|(aspect, _)| if *aspect == Aspect::Troop { self.troop.is_none() } else { !says(aspect.clone()) });
     }
 
     fn lacks(&self) -> Option<Problem> {

@@ -11,10 +11,13 @@ use rustc_hash::FxHashMap;
 const MOST_STATES: u32 = 2500;
 const TRIALS: u64 = 1000;
 
+/// A unit, its models and its width.
+type Block = (UnitId, u16, u16);
+
 #[derive(Default)]
 pub struct Judge {
-    /// By the charger, the target, the models and width of each, and the arc.
-    known: FxHashMap<([(UnitId, u16, u16); 2], Arc), f64>,
+    /// By the charger, the target and the arc.
+    known: FxHashMap<([Block; 2], Arc), f64>,
 }
 
 impl Judge {

@@ -170,8 +170,10 @@ impl Ruleset {
             let text = plain(text);
             words.split_whitespace().all(|word| text.split(' ').any(|own| own.starts_with(word)))
         };
-        let (mut found, mut mentions): (Vec<_>, Vec<_>) = (texts.iter().cloned())
+        let (mut found, mut mentions): (Vec<_>, Vec<_>) = texts
+            .iter()
             .filter(|text| holds_all(&format!("{} {} {}", text.id, text.name, text.summary)))
+            .cloned()
             .partition(|text| holds_all(&format!("{} {}", text.id, text.name)));
         found.append(&mut mentions);
         if found.is_empty() {

@@ -8,7 +8,7 @@ use crate::{
     End, FirstRound, Method, Odds,
     grid::Blows,
     plan::{Lost, Plan},
-    verdict::NEITHER,
+    verdict::{NEITHER, Verdict},
 };
 
 /// The limits past which a fight is too large: numbers held in one place, and multiplications.
@@ -49,6 +49,23 @@ struct States {
 impl States {
     fn index(&self, round: usize, lost: Lost) -> usize {
         ((round - 1) * (self.wounds[1] + 1) + lost[1]) * (self.wounds[0] + 1) + lost[0]
+    }
+
+    /// Sends on the chances of a run of outcomes that starts at `after`, and returns the chance that ends there instead.
+    #[inline]
+    fn settle(&mut self, after: Lost, chances: &[f64], run: &[Verdict]) -> f64 {
+        let lost = run[0].crumble(after);
+        let alive = if lost[1] < self.wounds[1] { self.wounds[0].saturating_sub(lost[0]).min(run.len()) } else { 0 };
+        let mut ends = chances[alive..].iter().fold(0.0, |sum, chance| sum + chance);
+        if alive > 0 {
+            let start = self.index(run[0].next.into(), lost);
+            for ((state, chance), verdict) in self.chances[start..start + alive].iter_mut().zip(chances).zip(run) {
+                let goes_on = chance * verdict.holds;
+                *state += goes_on;
+                ends += chance - goes_on;
+            }
+        }
+        ends
     }
 }
 
@@ -93,7 +110,7 @@ impl<'a> Solver<'a> {
                     losses[0][a] += chance;
                     losses[1][b] += chance;
                     loses[usize::from(verdict.loser)] += chance;
-                    if !verdict.wiped_out && verdict.crumble([a, b], self.states.wounds).is_some() {
+                    if self.plan.are_both_left(verdict.crumble([a, b])) {
                         breaks[usize::from(verdict.loser)] += chance * (1.0 - verdict.holds);
                     }
                 }
@@ -167,24 +184,25 @@ impl<'a> Solver<'a> {
         let mut cells = 0;
         for (index, case) in plan.cases.iter().enumerate() {
             // Summed apart, so that many small chances are not lost against one large total.
-            let mut ended = [0.0; 3];
-            for (b, row) in self.blows.weigh(round, index, before, weight * case.chance).rows() {
+            let (mut a_loses, mut b_loses, mut both_die) = (0.0, 0.0, 0.0);
+            for (b, mut row) in self.blows.weigh(round, index, before, weight * case.chance).rows() {
                 cells += row.len() as u64;
-                for (a, &chance) in row.iter().enumerate() {
-                    let after = [before[0] + a, before[1] + b];
-                    let verdict = plan.verdicts.get(before, after);
-                    let mut goes_on = 0.0;
-                    if let Some(lost) = verdict.crumble(after, states.wounds) {
-                        let next = states.index(verdict.next.into(), lost);
-                        goes_on = chance * verdict.holds;
-                        states.chances[next] += goes_on;
+                let mut after = [before[0], before[1] + b];
+                while !row.is_empty() {
+                    let run = plan.verdicts.run(before, after, row.len());
+                    let (chances, rest) = row.split_at(run.len());
+                    let ends = states.settle(after, chances, run);
+                    match run[0].loser {
+                        0 => a_loses += ends,
+                        1 => b_loses += ends,
+                        _ => both_die += ends,
                     }
-                    ended[usize::from(verdict.loser)] += chance - goes_on;
+                    (row, after[0]) = (rest, after[0] + run.len());
                 }
             }
-            (0..3).for_each(|loser| states.ended[loser] += ended[loser]);
+            states.ended = [states.ended[0] + a_loses, states.ended[1] + b_loses, states.ended[NEITHER] + both_die];
         }
-        self.blows.ledger.work += 4 * cells;
+        self.blows.ledger.work += 2 * cells;
         (self.blows.ledger.work <= MOST_WORK && self.blows.size() <= MOST_NUMBERS).then_some(())
     }
 }

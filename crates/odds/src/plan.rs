@@ -82,6 +82,11 @@ impl Plan {
         plan
     }
 
+    #[inline]
+    pub fn are_both_left(&self, lost: Lost) -> bool {
+        (lost[0] < self.sides[0].wounds) & (lost[1] < self.sides[1].wounds)
+    }
+
     pub fn strikes(&self) -> impl Iterator<Item = &Planned> {
         self.rounds.iter().flat_map(|round| &round.cases).flat_map(|case| case.steps.iter().flatten().flatten())
     }

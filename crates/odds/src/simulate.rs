@@ -7,14 +7,18 @@ use rayon::prelude::*;
 use crate::{
     End, FirstRound, Intervals, MOST_ROUNDS, Method, Odds,
     grid::phase,
-    plan::{Case, Lost, Plan, Planned},
+    plan::{Case, Lost, Plan, Planned, Round},
     report::{Z_95, wilson},
-    verdict::{NEITHER, Verdict},
+    verdict::{NEITHER, Verdicts},
     volley::Ladder,
 };
 
 /// Trials are dealt to threads in batches of this many, each with its own seed.
 const BATCH: u64 = 1 << 14;
+/// So many trials are fought in step. Each loop then does one thing to all of them, with no branch to guess wrong and
+/// no trial waiting on another, and they all fit in the nearest cache.
+const TROOP: usize = 512;
+const COUNT_BITS: u32 = 16;
 /// More attacks than this are sampled a handful at a time, which keeps the tables small in a fight of any size.
 const HANDFUL: u32 = 64;
 /// How often a long fight is checked for deadlock.
@@ -26,6 +30,29 @@ struct Sampler<'a> {
     tables: Vec<(usize, Vec<Alias>)>,
     /// For random attacks.
     dice: Vec<(Dice, Alias)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Trial {
+    lost: [u16; 2],
+    /// These two are as the round began.
+    before: [u16; 2],
+    contact: [u16; 2],
+    b_lost_before_step: u16,
+    next: u8,
+    goes_on: bool,
+}
+
+impl Trial {
+    fn lost(&self) -> Lost {
+        self.lost.map(usize::from)
+    }
+}
+
+/// The trials that are still going, by the round that they are to fight.
+struct Field {
+    waiting: Vec<Vec<Trial>>,
+    fighting: Vec<Vec<Trial>>,
 }
 
 #[derive(Clone, Default)]
@@ -45,7 +72,17 @@ pub fn sample(plan: &Plan, rounds: Option<u32>, trials: u64, seed: u64, progress
     let batch = |batch: u64| {
         let (mut counts, mut generator) = (empty(), Generator::new(Generator::seed_of_piece(seed, batch)));
         let size = BATCH.min(trials - batch * BATCH);
-        (0..size).for_each(|_| sampler.fight(&mut generator, rounds.unwrap_or(MOST_ROUNDS), &mut counts));
+        let [waiting, fighting] = [0; 2].map(|_| plan.rounds.iter().map(|_| Vec::with_capacity(TROOP)).collect());
+        let mut field = Field { waiting, fighting };
+        for start in (0..size as usize).step_by(TROOP) {
+            sampler.fight(
+                TROOP.min(size as usize - start),
+                rounds.unwrap_or(MOST_ROUNDS),
+                &mut generator,
+                &mut field,
+                &mut counts,
+            );
+        }
         progress(size);
         counts
     };
@@ -72,86 +109,147 @@ impl<'a> Sampler<'a> {
         Self { plan, tables: tables.collect(), dice: dice.collect() }
     }
 
-    #[inline]
-    fn fight(&self, generator: &mut Generator, most_rounds: u32, counts: &mut Counts) {
-        let wounds = self.plan.sides.each_ref().map(|side| side.wounds);
-        let (mut round, mut lost, mut fought) = (0, [0, 0], 0);
-        loop {
-            let (after, verdict) = self.round(generator, round, lost);
-            let (left, holds) = (verdict.crumble(after, wounds), generator.fraction() < verdict.holds);
-            let loser = usize::from(verdict.loser);
-            if fought == 0 {
-                counts.losses[0][after[0]] += 1;
-                counts.losses[1][after[1]] += 1;
-                counts.loses_first[loser] += 1;
-                counts.breaks_first[loser] += u64::from(!holds & !verdict.wiped_out & left.is_some());
+    /// Fights a troop of trials in step, round by round, until all have ended.
+    fn fight(
+        &self,
+        trials: usize,
+        most_rounds: u32,
+        generator: &mut Generator,
+        field: &mut Field,
+        counts: &mut Counts,
+    ) {
+        field.waiting[0].resize(trials, Trial::default());
+        for fought in 1..=most_rounds {
+            std::mem::swap(&mut field.waiting, &mut field.fighting);
+            for (round, Round { cases, verdicts }) in self.plan.rounds.iter().enumerate() {
+                let trials = &mut field.fighting[round];
+                let mut rest = trials.as_mut_slice();
+                let mut unclaimed = 1.0;
+                for case in &cases[..cases.len() - 1] {
+                    let (these, others) = pick(rest, case.chance / unclaimed, generator);
+                    self.exchange_blows(these, case, generator);
+                    (rest, unclaimed) = (others, unclaimed - case.chance);
+                }
+                self.exchange_blows(rest, &cases[cases.len() - 1], generator);
+                self.settle(trials, verdicts, fought, generator, counts);
+                trials.drain(..).for_each(|trial| field.waiting[usize::from(trial.next)].push(trial));
             }
-            fought += 1;
-            let Some(left) = left.filter(|_| holds) else {
-                counts.ended[loser] += 1;
-                break;
-            };
-            (round, lost) = (verdict.next.into(), left);
-            if fought == most_rounds || fought % PATIENCE == 0 && self.plan.is_deadlock(round, lost) {
-                fought = most_rounds;
-                break;
-            }
-        }
-        counts.rounds += u64::from(fought);
-        counts.rounds_squared += u64::from(fought * fought);
-    }
-
-    #[inline]
-    fn round(&self, generator: &mut Generator, round: usize, before: Lost) -> (Lost, &Verdict) {
-        let (contact, round) = (self.plan.contact(before), &self.plan.rounds[round]);
-        let mut lost = before;
-        for step in &pick(&round.cases, generator).steps {
-            let at_start = lost;
-            for side in Side::BOTH {
-                for strike in &step[side] {
-                    let slot = self.plan.slot(side, contact[side], at_start[side]);
-                    let target = side.other();
-                    lost[target] =
-                        self.strike(generator, strike, slot, lost[target]).min(self.plan.sides[target].wounds);
+            if fought % PATIENCE == 0 {
+                for (round, trials) in field.waiting.iter_mut().enumerate() {
+                    let stuck = trials.extract_if(.., |trial| self.plan.is_deadlock(round, trial.lost()));
+                    counts.add_rounds(most_rounds, stuck.count());
                 }
             }
-        }
-        (lost, round.verdicts.get(before, lost))
-    }
-
-    /// The target's losses afterwards, which may run past its wounds.
-    #[inline]
-    fn strike(&self, generator: &mut Generator, strike: &Planned, slot: usize, mut lost: usize) -> usize {
-        let tally = &strike.tallies[slot];
-        let mut attacks = tally.fixed;
-        if !tally.is_fixed() {
-            let dice = self.dice.iter().find(|(dice, _)| *dice == tally.dice);
-            attacks = tally.total(|| dice.map_or(0, |(_, alias)| alias.sample(generator.bits())));
-        }
-        let (phases, tables) = &self.tables[strike.blow];
-        loop {
-            let handful = attacks.min(HANDFUL);
-            lost += tables[phase(lost, *phases) * (HANDFUL as usize + 1) + handful as usize].sample(generator.bits())
-                as usize;
-            attacks -= handful;
-            if attacks == 0 {
-                return lost;
+            if field.waiting.iter().all(Vec::is_empty) {
+                return;
             }
         }
+        field.waiting.iter_mut().for_each(|trials| counts.add_rounds(most_rounds, trials.drain(..).count()));
+    }
+
+    fn exchange_blows(&self, trials: &mut [Trial], case: &Case, generator: &mut Generator) {
+        for trial in trials.iter_mut() {
+            (trial.before, trial.contact) = (trial.lost, self.plan.contact(trial.lost()));
+        }
+        for step in &case.steps {
+            // Side b strikes with what it had when the step began.
+            trials.iter_mut().for_each(|trial| trial.b_lost_before_step = trial.lost[1]);
+            step[0].iter().for_each(|strike| self.strike::<0, 1>(trials, strike, generator));
+            step[1].iter().for_each(|strike| self.strike::<1, 0>(trials, strike, generator));
+        }
+    }
+
+    fn strike<const BY: usize, const AT: usize>(&self, trials: &mut [Trial], strike: &Planned, shared: &mut Generator) {
+        // A copy of its own stays in registers.
+        let mut generator = shared.clone();
+        let ((phases, tables), wounds) = (&self.tables[strike.blow], self.plan.sides[AT].wounds);
+        for trial in trials {
+            let own = if BY == 0 { trial.lost[0] } else { trial.b_lost_before_step };
+            let tally = &strike.tallies[self.plan.slot(Side::BOTH[BY], trial.contact[BY], own.into())];
+            let (mut attacks, mut lost) = (tally.fixed, usize::from(trial.lost[AT]));
+            if !tally.is_fixed() {
+                let dice = self.dice.iter().find(|(dice, _)| *dice == tally.dice);
+                attacks = tally.total(|| dice.map_or(0, |(_, alias)| alias.sample(generator.bits())));
+            }
+            loop {
+                let handful = attacks.min(HANDFUL);
+                lost += tables[phase(lost, *phases) * (HANDFUL as usize + 1) + handful as usize]
+                    .sample(generator.bits()) as usize;
+                attacks -= handful;
+                if attacks == 0 {
+                    break;
+                }
+            }
+            trial.lost[AT] = lost.min(wounds) as u16;
+        }
+        *shared = generator;
+    }
+
+    /// Takes the break tests, counts the fights that end, and keeps the others.
+    fn settle(
+        &self,
+        trials: &mut Vec<Trial>,
+        verdicts: &Verdicts,
+        fought: u32,
+        shared: &mut Generator,
+        counts: &mut Counts,
+    ) {
+        if fought == 1 {
+            for trial in trials.iter() {
+                counts.losses[0][usize::from(trial.lost[0])] += 1;
+                counts.losses[1][usize::from(trial.lost[1])] += 1;
+            }
+        }
+        // Each of these holds three counts, by who lost, so that counting needs no branch and no memory.
+        let (mut generator, mut loses, mut breaks, mut ended) = (shared.clone(), 0u64, 0u64, 0u64);
+        for trial in trials.iter_mut() {
+            let verdict = verdicts.get(trial.before.map(usize::from), trial.lost());
+            let (lost, one) = (verdict.crumble(trial.lost()), 1 << (COUNT_BITS * u32::from(verdict.loser)));
+            let (is_left, holds) = (self.plan.are_both_left(lost), generator.fraction() < verdict.holds);
+            (trial.lost, trial.next, trial.goes_on) = (lost.map(|lost| lost as u16), verdict.next, is_left & holds);
+            loses += one;
+            breaks += one * u64::from(is_left & !holds);
+            ended += one * u64::from(!trial.goes_on);
+        }
+        *shared = generator;
+        let unpack = |counts: &mut [u64; 3], packed: u64| {
+            counts
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(count, loser)| *count += packed >> (COUNT_BITS * loser) & ((1 << COUNT_BITS) - 1));
+        };
+        if fought == 1 {
+            unpack(&mut counts.loses_first, loses);
+            unpack(&mut counts.breaks_first, breaks);
+        }
+        unpack(&mut counts.ended, ended);
+        let mut kept = 0;
+        for index in 0..trials.len() {
+            let trial = trials[index];
+            trials[kept] = trial;
+            kept += usize::from(trial.goes_on);
+        }
+        counts.add_rounds(fought, trials.len() - kept);
+        trials.truncate(kept);
     }
 }
 
-#[inline]
-fn pick<'a>(cases: &'a [Case], generator: &mut Generator) -> &'a Case {
-    let (mut index, mut fraction) = (0, if cases.len() > 1 { generator.fraction() } else { 0.0 });
-    for case in &cases[..cases.len() - 1] {
-        fraction -= case.chance;
-        index += usize::from(fraction >= 0.0);
+/// Picks each trial with this chance, and returns those picked and the others.
+fn pick<'a>(trials: &'a mut [Trial], chance: f64, generator: &mut Generator) -> (&'a mut [Trial], &'a mut [Trial]) {
+    let mut picked = 0;
+    for index in 0..trials.len() {
+        trials.swap(picked, index);
+        picked += usize::from(generator.fraction() < chance);
     }
-    &cases[index]
+    trials.split_at_mut(picked)
 }
 
 impl Counts {
+    fn add_rounds(&mut self, rounds: u32, fights: usize) {
+        self.rounds += u64::from(rounds) * fights as u64;
+        self.rounds_squared += u64::from(rounds * rounds) * fights as u64;
+    }
+
     fn merge(mut self, other: Self) -> Self {
         let add = |sums: &mut [u64], more: &[u64]| sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
         add(&mut self.losses[0], &other.losses[0]);

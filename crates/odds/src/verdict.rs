@@ -17,11 +17,11 @@ pub struct Verdict {
     pub holds: f64,
     /// A side, or [`NEITHER`].
     pub loser: u8,
-    /// The loser is already dead, so what it does is not breaking.
-    pub wiped_out: bool,
     /// The round that follows.
     pub next: u8,
     pub crumbles: u16,
+    /// How many verdicts from this one on differ from it only in `holds`.
+    alike: u16,
 }
 
 /// A unit's losses matter to the result only through its standing, which few losses change. So verdicts are kept by the
@@ -29,9 +29,12 @@ pub struct Verdict {
 pub struct Verdicts {
     /// By the wounds lost.
     standing: [Vec<u32>; 2],
+    /// By a's losses: for how many wounds from there its standing stays the same.
+    steady: Vec<u16>,
     standings_of_a: usize,
     /// By b's standing and then a's: where the verdict on a round of even losses is.
     even: Vec<u32>,
+    /// Each table runs from a's best round to its worst.
     verdicts: Vec<Verdict>,
 }
 
@@ -39,7 +42,7 @@ impl Verdicts {
     pub fn new(duel: &Duel, stance: Stance, stances: &[Stance], reach: [usize; 2]) -> Self {
         let mut melee = duel.melee(stance, duel.units.map(|unit| unit.wounds()));
         let mut examples = [vec![], vec![]];
-        let standing = [0, 1].map(|side| {
+        let standing: [Vec<u32>; 2] = [0, 1].map(|side| {
             let class_of = |wounds| {
                 melee.fighters[side].wounds = wounds;
                 let standing = melee.standing(side);
@@ -58,13 +61,12 @@ impl Verdicts {
                         let next = stance.after(defeat.map(|defeat| defeat.loser));
                         let next = stances.iter().position(|&stance| stance == next).unwrap_or(0) as u8;
                         let Some(Defeat { loser, margin, wiped_out, .. }) = defeat else {
-                            let wiped_out = !reckoning.is_left(Side::A);
                             return Verdict {
-                                holds: f64::from(!wiped_out),
+                                holds: f64::from(reckoning.is_left(Side::A)),
                                 loser: NEITHER as u8,
-                                wiped_out,
                                 next,
                                 crumbles: 0,
+                                alike: 1,
                             };
                         };
                         let holds = match nerves[loser].break_test(margin) {
@@ -72,34 +74,48 @@ impl Verdicts {
                             Some(test) => *passes.entry(test).or_insert_with(|| test.chance_to_pass()),
                             None => 1.0,
                         };
-                        Verdict { holds, loser: loser as u8, wiped_out, next, crumbles: nerves[loser].crumbles(margin) }
+                        Verdict { holds, loser: loser as u8, next, crumbles: nerves[loser].crumbles(margin), alike: 1 }
                     };
                     let start = verdicts.len();
-                    verdicts.extend((-(reach[0] as i32)..=reach[1] as i32).map(verdict));
-                    (start + reach[0]) as u32
+                    verdicts.extend((-(reach[0] as i32)..=reach[1] as i32).rev().map(verdict));
+                    for run in verdicts[start..]
+                        .chunk_by_mut(|a, b| (a.loser, a.next, a.crumbles) == (b.loser, b.next, b.crumbles))
+                    {
+                        run.iter_mut().rev().zip(1..).for_each(|(verdict, alike)| verdict.alike = alike);
+                    }
+                    (start + reach[1]) as u32
                 },
             );
             even.push(*table);
         }
-        Self { standing, standings_of_a: examples[0].len(), even, verdicts }
+        let steady = standing[0].chunk_by(|a, b| a == b).flat_map(|run| (1..=run.len() as u16).rev()).collect();
+        Self { standing, steady, standings_of_a: examples[0].len(), even, verdicts }
+    }
+
+    #[inline]
+    fn index(&self, before: Lost, after: Lost) -> usize {
+        let pair = self.standing[1][after[1]] as usize * self.standings_of_a + self.standing[0][after[0]] as usize;
+        self.even[pair] as usize + (after[0] - before[0]) - (after[1] - before[1])
     }
 
     #[inline]
     pub fn get(&self, before: Lost, after: Lost) -> &Verdict {
-        let pair = self.standing[1][after[1]] as usize * self.standings_of_a + self.standing[0][after[0]] as usize;
-        &self.verdicts[self.even[pair] as usize + (after[1] - before[1]) - (after[0] - before[0])]
+        &self.verdicts[self.index(before, after)]
+    }
+
+    /// The verdicts on this outcome and on up to `most` in all, in which a loses one more wound each. They differ only in
+    /// `holds`, so that they can be settled in one tight loop.
+    #[inline]
+    pub fn run(&self, before: Lost, after: Lost, most: usize) -> &[Verdict] {
+        let verdicts = &self.verdicts[self.index(before, after)..];
+        &verdicts[..most.min(verdicts[0].alike.min(self.steady[after[0]]).into())]
     }
 }
 
 impl Verdict {
-    /// The losses once an unstable loser has crumbled, or `None` if that is the end of it.
+    /// The losses once an unstable loser has crumbled, which may be more than it had.
     #[inline]
-    pub fn crumble(&self, mut lost: Lost, wounds: Lost) -> Option<Lost> {
-        if self.crumbles == 0 {
-            return Some(lost);
-        }
-        let loser = usize::from(self.loser);
-        lost[loser] += usize::from(self.crumbles);
-        (lost[loser] < wounds[loser]).then_some(lost)
+    pub fn crumble(&self, lost: Lost) -> Lost {
+        [0, 1].map(|side| lost[side] + if usize::from(self.loser) == side { self.crumbles.into() } else { 0 })
     }
 }

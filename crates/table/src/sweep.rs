@@ -94,6 +94,7 @@ impl Motion {
         blocks.iter().filter(near).filter_map(stop).reduce(f64::min)
     }
 
+    /// The furthest that a point gets from where it began.
     fn travel(self, point: Point) -> f64 {
         match self {
             Self::Slide(step) => step.length(),

@@ -48,11 +48,9 @@ pub fn table(game: &Game, caption: &str) -> String {
             title { (caption) }
             rect width="100%" height="100%" fill="#fff" {}
             text x=(MARGIN) y="30" font-size="18" font-weight="bold" { (caption) }
-            text x=(width - MARGIN) y="30" font-size="14" text-anchor="end" {
-                @for side in Side::BOTH {
-                    tspan fill=(COLOURS[side]) dx="16" { "■ " }
-                    tspan { (setup.army(side).name) ": " (points[side]) " victory points" }
-                }
+            @for (side, y) in Side::BOTH.into_iter().zip([20.0, 38.0]) {
+                text x=(width - MARGIN - 18.0) y=(y) font-size="13" text-anchor="end" { (setup.army(side).name) ": " (points[side]) " victory points" }
+                rect x=(width - MARGIN - 12.0) y=(y - 11.0) width="12" height="12" fill=(COLOURS[side]) {}
             }
             polygon points=(scale.points(setup.table().corners())) fill="#e4ead5" stroke="#6b7a4f" {}
             @for x in feet(size.x) {

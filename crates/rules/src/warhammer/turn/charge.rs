@@ -9,6 +9,7 @@ use crate::{
     Side,
     game::{Change, Charge, Engagement, Status, UnitId},
     ruleset::Rule,
+    words::count,
 };
 
 pub(super) const ANY_LANE: Range<f64> = f64::NEG_INFINITY..f64::INFINITY;
@@ -189,10 +190,10 @@ impl Referee<'_> {
             touching(&path.target, face, &path.mover, Face::Front),
         ];
         let text = format!(
-            "{} {wheel}hit the {face} of {}, {} models against {}.",
+            "{} {wheel}hit the {face} of {}, {} against {}.",
             self.name(unit),
             self.name(target),
-            models[0],
+            count(models[0] as u64, "model"),
             models[1]
         );
         self.note(rule, text, [Change::placed(unit, &path.mover), self.engagement(unit, target, face)]);

@@ -9,7 +9,7 @@ use toml::Spanned;
 use crate::{
     Reader,
     draft::Draft,
-    text::{Line, read_toml},
+    text::{Line, read_toml, tidy},
 };
 
 #[derive(Deserialize)]
@@ -36,7 +36,7 @@ impl Reader {
                 .at(&source, units.span()));
         }
         let stem = || Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let name = printable(name.unwrap_or_else(stem).trim());
+        let name = printable(&tidy(&name.filter(|name| !name.trim().is_empty()).unwrap_or_else(stem)));
         let units = units.get_ref().iter().map(|unit| self.read_line(Line::in_toml(&source, unit)));
         Ok(ArmyFile { name, units: units.collect::<Result<_, _>>()? })
     }

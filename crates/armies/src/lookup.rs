@@ -52,8 +52,13 @@ pub fn find(offers: &[Offer], name: &str, file: &str) -> Result<Draft, Problem> 
         forms.into_iter().flat_map(|form| names.into_iter().enumerate().map(move |name_of| (form, name_of)))
     {
         let wanted = form(name);
-        let found: Vec<&Offer> =
+        let mut found: Vec<&Offer> =
             offers.iter().filter(|offer| name_of(offer).is_some_and(|own| form(&own) == wanted)).collect();
+        // Where units share a profile's name, the one that bears that name itself is meant.
+        let is_namesake = |offer: &&Offer| offer.leads.as_deref().is_some_and(|unit| plain(unit) == plain(name));
+        if found.iter().any(is_namesake) {
+            found.retain(is_namesake);
+        }
         let Some(first) = found.first() else { continue };
         if !found.iter().all(|offer| offer.is_same_as(first)) {
             let help = format!("name one of these after the #:\n{}", candidates(found.into_iter(), Offer::label));

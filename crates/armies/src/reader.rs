@@ -17,7 +17,7 @@ use crate::{
     examples,
     lookup::{self, Offer},
     read_text,
-    text::Line,
+    text::{Line, tidy},
 };
 
 /// How many army files may name one another in a chain.
@@ -107,7 +107,7 @@ impl Reader {
             {
                 return Err(unnamed(name));
             }
-            None => Draft { name: name.to_owned(), ..Draft::default() },
+            None => Draft { name: tidy(name), ..Draft::default() },
             Some((written, path, _)) => {
                 let file = self.file(&path).map_err(|problem| blame((written, problem)))?;
                 let offers = file.offers();

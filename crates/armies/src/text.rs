@@ -30,7 +30,13 @@ pub fn read_text(path: &Path) -> Result<Source, Problem> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err(Problem::new("it is a zip archive").in_file(&name).with_help("unzip it, and name the file inside"));
     }
-    Ok(Source::new(name, decode(&bytes).replace("\r\n", "\n").replace('\r', "\n")))
+    let text = decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+    if text.trim().is_empty() {
+        return Err(Problem::new("the file is empty")
+            .in_file(&name)
+            .with_help("`rankfile examples` has files to start from"));
+    }
+    Ok(Source::new(name, text))
 }
 
 fn decode(bytes: &[u8]) -> String {
@@ -67,7 +73,10 @@ fn look_nearby(path: &Path) -> String {
 /// Reads TOML. If it is not sound as it stands, it is tried again with a word processor's marks made plain.
 pub(crate) fn read_toml<T: DeserializeOwned>(source: &mut Source) -> Result<T, Problem> {
     if source.text.parse::<toml::Table>().is_err() {
-        let spaces = source.text.replace(['\u{a0}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "");
+        // Text pasted from a forum or a chat may bring its code fences. As comments, they keep the line numbers.
+        let unfenced: Vec<&str> =
+            source.text.split('\n').map(|line| if line.starts_with("```") { "#" } else { line }).collect();
+        let spaces = unfenced.join("\n").replace(['\u{a0}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "");
         let doubles = spaces.replace(['“', '”', '„'], "\"");
         let singles = doubles.replace(['‘', '’'], "'");
         if let Some(sound) = [spaces, doubles, singles].into_iter().find(|text| text.parse::<toml::Table>().is_ok()) {
@@ -83,6 +92,11 @@ pub(crate) fn read_toml<T: DeserializeOwned>(source: &mut Source) -> Result<T, P
         check_format(*format.get_ref()).map_err(|problem| problem.at(source, format.span()))?;
     }
     source.toml()
+}
+
+/// A name with one plain space between its words, whatever was typed or pasted there.
+pub(crate) fn tidy(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// A line of text that knows where in its source it stands.

@@ -163,14 +163,14 @@ impl<'a> Solver<'a> {
         for _ in 0..rounds {
             std::mem::swap(&mut now, &mut self.states.chances);
             self.blows.ledger.work += now.len() as u64;
-            let fought = self.rounds_fought;
+            let is_over = now.iter().all(|&chance| chance <= self.floor);
             for (round, lost) in self.later_states() {
                 match std::mem::take(&mut now[self.states.index(round, lost)]) {
                     chance if chance <= self.floor => self.blows.ledger.dropped += chance,
                     chance => self.fight(round, lost, chance)?,
                 }
             }
-            if self.rounds_fought == fought {
+            if is_over {
                 break;
             }
         }

@@ -22,8 +22,9 @@ pub use self::{
 /// The most rounds that can be asked for, and the most that one simulated fight is followed through.
 pub const MOST_ROUNDS: u32 = 10_000;
 pub const MOST_TRIALS: u64 = 10_000_000_000;
-/// How many fights are simulated when one is too large to weigh.
-pub const FALLBACK_TRIALS: u64 = 200_000;
+/// The random words spent on a fight that is too large to weigh, and the trials that they may come to.
+const FALLBACK_WORDS: f64 = 2e8;
+const FALLBACK_TRIALS: [u64; 2] = [1_000, 200_000];
 
 /// The exact odds after so many rounds, or to the end. `None` if the fight is too large to weigh.
 pub fn exact(duel: &Duel, rounds: Option<u32>) -> Option<Odds> {
@@ -44,6 +45,13 @@ pub fn simulate_with_progress(
     progress: impl Fn(u64) + Sync,
 ) -> Odds {
     simulate::sample(&plan::Plan::new(duel), rounds, trials.max(1), seed, progress)
+}
+
+/// How many times a fight that is too large to weigh can be simulated in a few seconds.
+pub fn affordable_trials(duel: &Duel, rounds: Option<u32>) -> u64 {
+    let [fewest, most] = FALLBACK_TRIALS;
+    let trials = (FALLBACK_WORDS / simulate::cost(&plan::Plan::new(duel), rounds)) as u64;
+    (trials - trials % fewest).clamp(fewest, most)
 }
 
 /// The chance that a charge reaches a target so far away.

@@ -86,11 +86,24 @@ pub fn sample(plan: &Plan, rounds: Option<u32>, trials: u64, seed: u64, progress
         progress(size);
         counts
     };
-    (0..trials.div_ceil(BATCH)).into_par_iter().map(batch).reduce(empty, Counts::merge).report(
-        trials,
-        seed,
-        rounds.is_some(),
-    )
+    // One at a time, so that no thread is left with a long run of them at the end.
+    (0..trials.div_ceil(BATCH) as usize)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|number| batch(number as u64))
+        .reduce(empty, Counts::merge)
+        .report(trials, seed, rounds.is_some())
+}
+
+/// Roughly how many random words one fight takes, judged from a few.
+pub fn cost(plan: &Plan, rounds: Option<u32>) -> f64 {
+    let pilot = sample(plan, rounds.or(Some(MOST_ROUNDS)), 64, 0, |_| {});
+    let words = |strike: &Planned| {
+        1 + strike.most / HANDFUL as usize
+            + strike.tallies.last().map_or(0, |tally| usize::from(tally.rolling + tally.capped))
+    };
+    let of_a_round: usize = plan.rounds[1].cases[0].steps.iter().flatten().flatten().map(words).sum();
+    pilot.end.mean_rounds.unwrap_or(1.0) * (1 + of_a_round) as f64
 }
 
 impl<'a> Sampler<'a> {

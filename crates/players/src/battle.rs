@@ -66,5 +66,9 @@ pub fn play_match(
         progress();
         Ok(Results::of(&game))
     };
-    (0..games).into_par_iter().map(play).try_reduce(Results::default, |one, other| Ok(one.plus(other)))
+    (0..games as usize)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|number| play(number as u64))
+        .try_reduce(Results::default, |one, other| Ok(one.plus(other)))
 }

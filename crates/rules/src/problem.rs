@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
+use miette::{Diagnostic, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::words::printable;
@@ -25,10 +25,27 @@ pub struct Problem {
     place: Option<Box<Place>>,
 }
 
+/// Only the faulty line is kept, and only so much of it, since a catalogue can be one line of a million characters.
 #[derive(Debug)]
 struct Place {
-    excerpt: NamedSource<String>,
+    name: String,
+    /// Both from 0.
+    line: usize,
+    column: usize,
+    excerpt: String,
     span: Range<usize>,
+}
+
+impl SourceCode for Place {
+    fn read_span<'a>(
+        &'a self,
+        _: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let (name, whole) = (self.name.clone(), (0..self.excerpt.len()).into());
+        Ok(Box::new(MietteSpanContents::new_named(name, self.excerpt.as_bytes(), whole, self.line, self.column, 1)))
+    }
 }
 
 impl Problem {
@@ -53,18 +70,13 @@ impl Problem {
         let end = text.floor_char_boundary(span.end.clamp(start, line_end).min(start + CONTEXT_BYTES));
         let before = &text[text.ceil_char_boundary(start.saturating_sub(CONTEXT_BYTES)).max(line_start)..start];
         let after = &text[end..text.floor_char_boundary(end + CONTEXT_BYTES).min(line_end)];
-        let (lines_above, column) = (text[..start].matches('\n').count(), text[line_start..start].chars().count() + 1);
-
-        // Only the faulty line is kept. Empty ones stand in above it, so that its number is right.
-        let (lead, fault) = ("\n".repeat(lines_above) + &printable(before), printable(&text[start..end]));
-        let name = printable(&source.name);
-        let excerpt = NamedSource::new(&name, format!("{lead}{fault}{} ", printable(after)));
-        let line = if text.contains('\n') { format!(", line {}", lines_above + 1) } else { String::new() };
-        Self {
-            message: format!("{name}{line}, column {column}: {}", self.message),
-            place: Some(Box::new(Place { excerpt, span: lead.len()..lead.len() + fault.len().max(1) })),
-            ..self
-        }
+        let (line, column) = (text[..start].matches('\n').count(), text[line_start..start].chars().count());
+        let [name, before, fault, after] = [&source.name, before, &text[start..end], after].map(printable);
+        let in_line = if text.contains('\n') { format!(", line {}", line + 1) } else { String::new() };
+        let message = format!("{name}{in_line}, column {}: {}", column + 1, self.message);
+        let (excerpt, span) = (format!("{before}{fault}{after} "), before.len()..before.len() + fault.len().max(1));
+        let span = span.start..excerpt.ceil_char_boundary(span.end);
+        Self { message, place: Some(Box::new(Place { name, line, column, excerpt, span })), ..self }
     }
 
     /// Names the file when no one place in it is at fault.
@@ -82,7 +94,7 @@ impl Diagnostic for Problem {
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {
-        self.place.as_ref().map(|place| &place.excerpt as _)
+        self.place.as_ref().map(|place| &**place as _)
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
@@ -115,6 +127,12 @@ fn explain_toml(message: &str) -> (&str, String) {
             let guess = crate::words::closest(quoted(cause).next().unwrap_or_default(), quoted(known));
             (cause, guess.map_or(format!("expected {known}"), |guess| format!("did you mean `{guess}`?")))
         }
-        _ => (message, "in TOML, text goes in \"quotes\", and a list in [brackets] with commas between".into()),
+        _ if message.starts_with("missing field") => {
+            (message, "add it; `rankfile examples` has files to start from".into())
+        }
+        _ => (
+            message,
+            "in TOML, text goes in \"quotes\", numbers and true or false do not, and a list goes in [brackets]".into(),
+        ),
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use rankfile_rules::{
     Problem, Source,
-    warhammer::{Aspect, Mount, TroopType},
+    warhammer::{Aspect, Mount, Profile, Stat, TroopType},
     words::{plain, printable},
 };
 use roxmltree::{Document, Node};
@@ -125,11 +125,16 @@ fn offers_of<'a, 'i>(entry: Node<'a, 'i>, targets: &Targets<'a, 'i>) -> Vec<(Nod
     }
     let unit = unit_of(entry);
     let mut parts = vec![];
-    gather(unit, targets, 0, &mut parts);
+    // Some catalogues wrap a unit in an entry of the same name, which holds its mount and gear.
+    for wrapper in unit.ancestors().filter(|&node| kind(node) == Kind::Entry && name(node) == name(unit)) {
+        gather(wrapper, targets, 0, &mut parts);
+    }
     gather(entry, targets, 0, &mut parts);
     let models: Vec<(Node, Draft)> =
         parts.iter().filter(|&&node| profile::is_model(node)).map(|&node| (node, profile::read(node))).collect();
-    let mounts: Vec<&(Node, Draft)> = models.iter().filter(|(_, draft)| ridden_as(draft.troop).is_some()).collect();
+    let steed = steed_among(&models);
+    let is_typed = |node: &Node| profile::read(*node).troop.is_some() && steed.is_none_or(|steed| steed.0 != *node);
+    let has_a_typed_one = held.iter().any(is_typed);
     let is_rank_and_file = entry == unit
         || entry.attribute("type") == Some("model")
         || is_compulsory(entry)
@@ -138,12 +143,9 @@ fn offers_of<'a, 'i>(entry: Node<'a, 'i>, targets: &Targets<'a, 'i>) -> Vec<(Nod
 
     let offer = |node: Node<'a, 'i>| {
         let mut draft = profile::read(node);
-        let has_a_rider = models.iter().any(|(_, other)| other.troop.is_none()) && mounts.len() == 1;
-        let is_the_mount = has_a_rider && mounts[0].0 == node;
-        // A rider's type is a dash, since the model takes that of its mount.
-        if let (true, None) = (has_a_rider, draft.troop) {
-            let mount = &mounts[0].1;
-            (draft.troop, draft.mount) = (ridden_as(mount.troop), Some(Mount { profile: mount.profile, gear: vec![] }));
+        let is_the_mount = steed.is_some_and(|steed| steed.0 == node);
+        if let Some((_, profile, troop)) = steed.filter(|_| !is_the_mount && may_be_a_rider(&draft)) {
+            (draft.troop, draft.mount) = (Some(troop), Some(Mount { profile, gear: vec![] }));
         }
         if draft.troop.is_none() {
             draft.notes.push((Aspect::Troop, "its troop type is not given, so it counts as infantry".into()));
@@ -154,14 +156,32 @@ fn offers_of<'a, 'i>(entry: Node<'a, 'i>, targets: &Targets<'a, 'i>) -> Vec<(Nod
                 draft.mentions.push(mention);
             }
         }
-        let leads = is_rank_and_file && !is_a_choice && !is_the_mount;
+        let leads = is_rank_and_file && !is_a_choice && !is_the_mount && (!has_a_typed_one || is_typed(&node));
         let models_of_unit = members(unit).filter(|member| member.attribute("type") == Some("model"));
         let priced = [entry].into_iter().chain(models_of_unit.filter(|_| entry == unit).take(1));
         draft.points_each = priced.filter(|_| leads).find_map(tree::points);
         let unit = printable(name(unit));
         (node, Offer { draft, leads: leads.then(|| unit.clone()), within: Some(unit) })
     };
-    held.into_iter().map(offer).collect()
+    held.iter().copied().map(offer).collect()
+}
+
+/// Catalogues give a rider a dash for its type, or the type of the whole model.
+fn may_be_a_rider(draft: &Draft) -> bool {
+    matches!(draft.troop, None | Some(TroopType::Cavalry | TroopType::MonstrousCavalry))
+}
+
+/// The mount among a unit's profiles, and the troop type that it makes of its rider. Either of the two may carry the
+/// type, so the mount is known by being the faster.
+fn steed_among<'a, 'i>(models: &[(Node<'a, 'i>, Draft)]) -> Option<(Node<'a, 'i>, Profile, TroopType)> {
+    let speed = |draft: &Draft| draft.profile[Stat::M].map_or(0, |movement| movement.largest());
+    let (node, fastest) = models.iter().max_by_key(|(_, draft)| speed(draft))?;
+    let has_a_rider =
+        models.iter().any(|(_, draft)| may_be_a_rider(draft) && (1..speed(fastest)).contains(&speed(draft)));
+    let is_a_team =
+        models.iter().any(|(_, draft)| matches!(draft.troop, Some(TroopType::Chariot | TroopType::WarMachine)));
+    let troop = ridden_as(fastest.troop.or(models.iter().find_map(|(_, draft)| draft.troop)))?;
+    (has_a_rider && !is_a_team).then_some((*node, fastest.profile, troop))
 }
 
 /// What a rider becomes on a mount of this type.

@@ -4,7 +4,7 @@ use std::sync::Arc as Shared;
 
 use rankfile_armies::Reader;
 use rankfile_dice::{Distribution, Target};
-use rankfile_odds::{Briefing, End, FALLBACK_TRIALS, FirstRound, Interval, Method, Odds, RollsNeeded};
+use rankfile_odds::{Briefing, End, FirstRound, Interval, MOST_ROUNDS, Method, Odds, RollsNeeded};
 use rankfile_rules::{
     Problem, Ruleset, Side,
     warhammer::{
@@ -81,7 +81,7 @@ impl<'a> Matchup<'a> {
         let (duel, &DuelArgs { rounds, simulate, .. }) = (self.duel(), self.args);
         let exact = simulate.is_none().then(|| rankfile_odds::exact(&duel, rounds)).flatten();
         exact.unwrap_or_else(|| {
-            let trials = simulate.unwrap_or(FALLBACK_TRIALS);
+            let trials = simulate.unwrap_or_else(|| rankfile_odds::affordable_trials(&duel, rounds));
             let bar = progress(trials);
             rankfile_odds::simulate_with_progress(&duel, rounds, trials, seed, |done| bar.inc(done))
         })
@@ -166,7 +166,8 @@ fn who_wins(page: &mut Page, odds: &Odds, names: [&str; 2], rounds: Option<u32>)
         ));
     }
     if end.undecided > 0.0 {
-        let what = rounds
+        let limit = rounds.or(range.map(|_| MOST_ROUNDS));
+        let what = limit
             .map_or("It does not end".into(), |rounds| format!("It is undecided after {}", count(rounds, "round")));
         page.line(format!("{what} {}.", figure(end.undecided, range.map(|range| range.undecided))));
     }

@@ -44,6 +44,8 @@ fn in_files() {
     shell.write("deep.cat", "<a>".repeat(100_000)).assert_bad(&["units", "deep.cat"], &["deep.cat", "nest"]);
     shell.write("army.toml", format!("name = \"x\"\nunits = [\n  \"{}\",\n]", line("Men", "sheild")));
     shell.assert_bad(&["battle", "army.toml", "ash-horde"], &["army.toml, line 3, column 40", "did you mean `shield`"]);
+    shell.assert_bad(&["units", "army.toml"], &["3 │   \"Men, M4 WS3", "──────"]);
+    shell.write("empty.cat", " \n").assert_bad(&["units", "empty.cat"], &["empty.cat", "is empty"]);
     shell.assert_bad(&["units", "armie.toml"], &["armie.toml", "did you mean `army.toml`"]);
     shell
         .write("key.toml", "name = \"x\"\nunit = []")

@@ -55,6 +55,7 @@ fn an_army_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{clean}").into_bytes(),
         clean.replace('\n', "\r\n").into_bytes(),
         clean.replace('\n', "\r").into_bytes(),
+        format!("```toml\n{clean}```\n").into_bytes(),
         clean.replace(" \"", " “").replace('"', "”").into_bytes(),
         clean.replace(" = ", "\u{a0}=\u{a0}").into_bytes(),
         clean.chars().map(|c| c as u8).collect(),

@@ -79,6 +79,25 @@ fn a_unit_from_a_catalogue_fights_as_its_profile_does() {
 }
 
 #[test]
+fn a_rider_gets_its_mount_however_the_catalogue_marks_the_two() {
+    let Some(folder) = shared("data/battlescribe") else { return };
+    for (file, name, movements) in [
+        ("Empire - 8thBRB_8thAB", "Empire Knight", Some([4, 8])),
+        ("Ogre Kingdoms - 8thBRB_8thAB", "Rhinox Rider", Some([6, 7])),
+        ("Tomb Kings - 8thBRB_8thAB", "Master of Scouts", Some([4, 8])),
+        ("Orcs and Goblins - 8thBRB_8thAB", "Orc Crew", None),
+    ] {
+        let listed = Shell::new().json(&["units", &format!("{}/{file}.cat", folder.display())]);
+        let unit = listed["units"].as_array().unwrap().iter().find(|unit| unit["name"] == name).unwrap();
+        assert_eq!(
+            unit["mount"]["M"].as_u64().map(|mount| [unit["profile"]["M"].as_u64().unwrap(), mount]),
+            movements,
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn two_armies_from_catalogues_fight_a_whole_battle() {
     let Some(folder) = shared("data/battlescribe") else { return };
     let shell = Shell::new();

@@ -9,7 +9,7 @@ use rankfile::{Arc, Duel, Reader, Ruleset, Side, exact, simulate};
 
 const A: &str = "A, 40 models, 10 wide, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, halberd, light armour, standard";
 const B: &str = "B, 40 models, 10 wide, M4 WS3 BS3 S3 T4 W1 I2 A1 Ld7, halberd, light armour, standard";
-const TRIALS: u64 = 20_000_000;
+const TRIALS: u64 = 4_000_000;
 const PYTHON_TRIALS: u64 = 1_000_000;
 
 /// Fights of 100 against 100, from the plainest to the most work.
@@ -67,15 +67,18 @@ fn main() -> Outcome<()> {
         rayon::ThreadPoolBuilder::new().num_threads(1).build()?,
         rayon::ThreadPoolBuilder::new().num_threads(2).build()?,
     ];
-    // The two take turns, so that a noisy moment falls on both.
-    let runs: Vec<[f64; 2]> = (0..9)
+    // Many short pairs of runs, each pair compared with itself, so that a machine whose speed drifts does not skew it.
+    let runs: Vec<[f64; 2]> = (0..61)
         .map(|seed| pools.each_ref().map(|pool| seconds(|| pool.install(|| simulate(&duel, None, TRIALS, seed)))))
         .collect();
     let [one, two] = [0, 1].map(|pool| TRIALS as f64 / median(runs.iter().map(|run| run[pool]).collect()));
     println!("rankfile  exact odds               {:9.3} ms", 1e3 * ours);
     println!("rankfile  simulated, one thread    {:9.2} million fights a second", one / 1e6);
     println!("rankfile  simulated, two threads   {:9.2} million fights a second", two / 1e6);
-    println!("ratio     two threads to one       {:9.2}  (target 1.8)", two / one);
+    println!(
+        "ratio     two threads to one       {:9.2}  (target 1.8)",
+        median(runs.iter().map(|[one, two]| one / two).collect())
+    );
 
     match python(7, &["simulate", "10000"]) {
         Err(error) => println!("skipped the Python baseline: {}", error.to_string().trim_end()),

@@ -1,8 +1,8 @@
 //! Army files.
 
-use std::{path::Path, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
-use rankfile_rules::{Problem, Source, game::MOST_UNITS, warhammer::Regiment, words::printable};
+use rankfile_rules::{Problem, Source, game::MOST_UNITS, ruleset::Item, warhammer::Regiment, words::printable};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -19,6 +19,26 @@ struct Written {
     _format: Option<u32>,
     name: Option<String>,
     units: Spanned<Vec<Spanned<String>>>,
+    /// These are read here so that a fault in one is pointed at. The ruleset takes them as text.
+    #[serde(default, rename = "weapons")]
+    _weapons: BTreeMap<String, Item>,
+    #[serde(default, rename = "armour")]
+    _armour: BTreeMap<String, Item>,
+    #[serde(default, rename = "special")]
+    _special: BTreeMap<String, Item>,
+    #[serde(default, rename = "items")]
+    _items: BTreeMap<String, Item>,
+}
+
+/// What an army defines for itself, as a layer of rules under its own name.
+fn own_rules(source: &Source, name: &str) -> Result<Option<Source>, Problem> {
+    let mut layer: toml::Table = source.toml()?;
+    layer.retain(|key, _| ["weapons", "armour", "special", "items"].contains(&key));
+    if layer.is_empty() {
+        return Ok(None);
+    }
+    layer.insert("name".into(), name.into());
+    Ok(Some(Source::new(name, layer.to_string())))
 }
 
 #[derive(Debug)]
@@ -37,7 +57,8 @@ impl Reader {
         }
         let stem = || Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let name = printable(&tidy(&name.filter(|name| !name.trim().is_empty()).unwrap_or_else(stem)));
-        let units = units.get_ref().iter().map(|unit| self.read_line(Line::in_toml(&source, unit)));
+        let own_rules = own_rules(&source, &name)?;
+        let units = units.get_ref().iter().map(|unit| self.read_line(Line::in_toml(&source, unit), own_rules.as_ref()));
         Ok(ArmyFile { name, units: units.collect::<Result<_, _>>()? })
     }
 }

@@ -24,8 +24,11 @@ pub enum Clause<'a> {
     Troop(TroopType),
     Command(Command),
     Stats(Stats<'a>),
-    /// The clauses in its brackets.
-    Mount(Vec<&'a str>),
+    Crew(u16),
+    /// How many, and the clauses in its brackets.
+    Mount(u16, Vec<&'a str>),
+    /// The troop type, if that is what it was called by, and the clauses in its brackets.
+    Machine(Option<TroopType>, Vec<&'a str>),
     Gear(Carried),
 }
 
@@ -81,10 +84,17 @@ pub fn read(text: &str) -> Result<Clause<'_>, Fault<'_>> {
         () if is(&["no save", "no armour"]) => return Ok(Clause::Save(7)),
         () => {}
     }
-    if let Some((_, inside)) =
-        text.strip_suffix(')').and_then(|text| text.split_once('(')).filter(|(word, _)| plain(word) == "mount")
-    {
-        return Ok(Clause::Mount(split(inside)?));
+    if let Some((before, inside)) = text.strip_suffix(')').and_then(|text| text.split_once('(')) {
+        let word = before.trim_start_matches(|c: char| c.is_ascii_digit());
+        let count = &before[..before.len() - word.len()];
+        match plain(word).as_str() {
+            "mount" | "beast" if count.is_empty() => return Ok(Clause::Mount(1, split(inside)?)),
+            "mount" | "beast" => return Ok(Clause::Mount(count.parse().unwrap_or(u16::MAX), split(inside)?)),
+            "machin" | "chariot" | "shrin" if count.is_empty() => {
+                return Ok(Clause::Machine(TroopType::named(word), split(inside)?));
+            }
+            _ => {}
+        }
     }
     if let Some(clause) = read_counted(text)? {
         return Ok(clause);
@@ -120,6 +130,7 @@ fn read_counted(text: &str) -> Result<Option<Clause<'_>>, Fault<'_>> {
         (_, Some(depth)) => Clause::Base(Base { width: whole(&number)?, depth: millimetres(depth)? }),
         ("mm" | "mm bas", _) => Clause::Base(Base { width: whole(&number)?, depth: whole(&number)? }),
         ("model" | "strong", _) => Clause::Models(whole(&number)?),
+        ("crew", _) => Clause::Crew(whole(&number)?),
         ("wid" | "fil", _) => Clause::Wide(whole(&number)?),
         ("point" | "pt", _) => Clause::Points(
             number

@@ -3,9 +3,9 @@
 use std::{ops::Range, sync::Arc};
 
 use rankfile_rules::{
-    Problem, Ruleset,
+    Problem, Ruleset, Source,
     ruleset::{Item, Seat},
-    warhammer::{Aspect, Carried, Command, Mount, Profile, Regiment, Stat, TroopType, Unit},
+    warhammer::{Aspect, Carried, Command, Machine, Mount, Profile, Regiment, Stat, TroopType, Unit},
 };
 use rankfile_table::Base;
 
@@ -16,6 +16,7 @@ use crate::{
 
 /// What must be given of a unit and of a mount. Ballistic Skill can wait until there is something to shoot with.
 const UNIT_NEEDS: [Stat; 8] = [Stat::M, Stat::WS, Stat::S, Stat::T, Stat::W, Stat::I, Stat::A, Stat::Ld];
+const MACHINE_HAS: [Stat; 4] = [Stat::M, Stat::S, Stat::T, Stat::W];
 const MOUNT_NEEDS: [Stat; 5] = [Stat::M, Stat::WS, Stat::S, Stat::I, Stat::A];
 
 #[derive(Clone, Debug, Default)]
@@ -32,7 +33,10 @@ pub struct Draft {
     /// The characteristics that have a value or a dash.
     pub given: Vec<Stat>,
     pub mount: Option<Mount>,
+    pub machine: Option<Machine>,
+    pub crew: Option<u16>,
     pub gear: Vec<Carried>,
+    pub own_rules: Vec<Source>,
     pub command: Command,
     pub save: Option<u8>,
     /// Weapons, armour and rules that a catalogue names. They are ignored unless the line names them too.
@@ -79,9 +83,10 @@ impl Draft {
         line: Line,
         head: &str,
         clauses: &[&str],
-        rules: &Ruleset,
+        base: &Arc<Ruleset>,
     ) -> Result<(Self, Arc<Regiment>), Problem> {
         let mut reading = Reading { line, said: vec![] };
+        let rules = &self.own_rules.iter().try_fold(base.clone(), |rules, own| rules.with_house_rules(own.clone()))?;
         let (inherited, models) = (std::mem::take(&mut self.gear), self.models);
         for &text in clauses {
             let clause = clause::read(text).map_err(|fault| reading.blame(fault))?;
@@ -100,7 +105,7 @@ impl Draft {
             return Err(line.blame(problem, first_stat.map_or(line.span_of(head), |(_, span)| span.clone())));
         }
         let regiment =
-            Regiment::muster(self.unit(rules), rules).map_err(|unfit| line.blame(unfit.problem, at(&unfit.aspect)))?;
+            Regiment::muster(self.unit(rules), base).map_err(|unfit| line.blame(unfit.problem, at(&unfit.aspect)))?;
         Ok((self, regiment))
     }
 
@@ -112,7 +117,14 @@ impl Draft {
             Clause::Points(points) => set(&mut self.points, points, Aspect::Points),
             Clause::Save(save) => set(&mut self.save, save, Aspect::Save),
             Clause::Troop(troop) => set(&mut self.troop, troop, Aspect::Troop),
-            Clause::Mount(clauses) => set(&mut self.mount, read_mount(text, &clauses, reading)?, Aspect::Mount),
+            Clause::Crew(crew) => set(&mut self.crew, crew, Aspect::Crew),
+            Clause::Mount(count, clauses) => {
+                set(&mut self.mount, read_mount(text, count, &clauses, reading)?, Aspect::Mount)
+            }
+            Clause::Machine(troop, clauses) => {
+                self.troop = self.troop.or(troop);
+                set(&mut self.machine, read_machine(&clauses, reading)?, Aspect::Machine)
+            }
             Clause::Gear(carried) => Aspect::Gear(self.gear.push_mut(carried).name.clone()),
             Clause::Command(more) => {
                 self.command.champion |= more.champion;
@@ -170,7 +182,14 @@ impl Draft {
     }
 
     fn lacks(&self) -> Option<Problem> {
-        let missing: Vec<Stat> = UNIT_NEEDS.into_iter().filter(|stat| !self.given.contains(stat)).collect();
+        // A crew needs no Movement, Toughness or Wounds of its own when the rest of the model has them.
+        let is_borne = |stat| match stat {
+            Stat::M if self.machine.is_some() && self.mount.is_some() => true,
+            Stat::M | Stat::T | Stat::W => self.machine.is_some_and(|machine| machine.profile[stat].is_some()),
+            _ => false,
+        };
+        let missing: Vec<Stat> =
+            UNIT_NEEDS.into_iter().filter(|&stat| !self.given.contains(&stat) && !is_borne(stat)).collect();
         let first = *missing.first()?;
         let problem = match self.notes.iter().find(|(aspect, _)| *aspect == Aspect::Stat(first)) {
             Some((_, note)) => Problem::new(format!("{} has {note}", self.name)).with_help(format!("give a value on the line, like `{first}4`")),
@@ -194,7 +213,10 @@ impl Draft {
             points: self.points.or(self.points_each.map(|each| each * f64::from(models))),
             profile: self.profile,
             mount: self.mount.clone(),
+            machine: self.machine,
+            crew: self.crew.unwrap_or(1),
             gear: self.gear.clone(),
+            own_rules: self.own_rules.clone(),
             command: self.command,
             save: self.save,
             ignored: self.ignored(rules),
@@ -232,8 +254,28 @@ fn list(stats: &[Stat]) -> String {
     stats.iter().map(|stat| format!("{} ({stat})", stat.long_name())).collect::<Vec<_>>().join(" or ")
 }
 
-fn read_mount(whole: &str, clauses: &[&str], reading: &mut Reading) -> Result<Mount, Problem> {
-    let (mut mount, mut missing) = (Mount::default(), MOUNT_NEEDS.to_vec());
+fn read_machine(clauses: &[&str], reading: &Reading) -> Result<Machine, Problem> {
+    let mut machine = Machine { profile: Profile::default(), save: None };
+    for &text in clauses {
+        match clause::read(text).map_err(|fault| reading.blame(fault))? {
+            Clause::Save(save) => machine.save = Some(save),
+            Clause::Stats(stats)
+                if stats.iter().all(|(_, stat, value)| value.is_none() || MACHINE_HAS.contains(stat)) =>
+            {
+                stats.into_iter().for_each(|(_, stat, value)| machine.profile[stat] = value);
+            }
+            _ => {
+                let problem = Problem::new("a machine has only M, S, T, W and a save")
+                    .with_help("write it like `machine (S5 T5 W4, 5+ save)`");
+                return Err(reading.blame((text, problem)));
+            }
+        }
+    }
+    Ok(machine)
+}
+
+fn read_mount(whole: &str, count: u16, clauses: &[&str], reading: &mut Reading) -> Result<Mount, Problem> {
+    let (mut mount, mut missing) = (Mount { profile: Profile::default(), count, gear: vec![] }, MOUNT_NEEDS.to_vec());
     let example = "write it like `mount (M8 WS3 S3 T3 W1 I3 A1, poisoned attacks)`";
     for &text in clauses {
         match clause::read(text).map_err(|fault| reading.blame(fault))? {

@@ -14,11 +14,13 @@ macro_rules! examples {
 examples! {
     "armies/border-guard.toml",
     "armies/ash-horde.toml",
+    "armies/deep-wood.toml",
+    "armies/iron-covenant.toml",
     "positions/flank-charge.toml",
     "rules/no-steadfast.toml",
 }
 
-pub const EXAMPLE_ARMIES: [&str; 2] = ["border-guard", "ash-horde"];
+pub const EXAMPLE_ARMIES: [&str; 4] = ["border-guard", "ash-horde", "deep-wood", "iron-covenant"];
 
 /// An example answers to its path in the checkout, and to its bare name.
 pub(crate) fn find(path: &Path) -> Option<&'static str> {

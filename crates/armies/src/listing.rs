@@ -27,6 +27,7 @@ pub struct Listed {
     pub points: Option<f64>,
     pub profile: Profile,
     pub mount: Option<Profile>,
+    pub machine: Option<Profile>,
     pub gear: Vec<String>,
     pub command: Command,
     /// The catalogue's entry that it belongs to.
@@ -43,6 +44,7 @@ impl Reader {
             points: draft.points.or(draft.points_each.map(|each| each * f64::from(draft.models.unwrap_or(1)))),
             profile: draft.profile,
             mount: draft.mount.as_ref().map(|mount| mount.profile),
+            machine: draft.machine.map(|machine| machine.profile),
             gear: draft.gear.iter().map(ToString::to_string).collect(),
             command: draft.command,
             entry,

@@ -83,7 +83,7 @@ pub fn read_position(path: &Path, rules: Option<Arc<Ruleset>>) -> Result<Positio
     let mut reader = Reader::new(rules.clone());
     let mut armies = Side::BOTH.map(|side| Army { name: format!("side {side}"), units: vec![] });
     for placed in &written.units {
-        armies[placed.side].units.push(reader.read_line(Line::in_toml(&source, &placed.unit))?.1);
+        armies[placed.side].units.push(reader.read_line(Line::in_toml(&source, &placed.unit), None)?.1);
     }
     let pose = |placed: &Placed| Pose {
         at: Point::from(*placed.at.get_ref()),

@@ -42,7 +42,7 @@ impl Reader {
 
     /// A unit on one line. `label` is what an error calls the line.
     pub fn unit(&mut self, label: &str, line: &str) -> Result<Arc<Regiment>, Problem> {
-        Ok(self.read_line(Line::whole(&Source::new(label, line)))?.1)
+        Ok(self.read_line(Line::whole(&Source::new(label, line)), None)?.1)
     }
 
     pub fn army(&mut self, path: &Path) -> Result<Army, Problem> {
@@ -80,7 +80,12 @@ impl Reader {
         Ok(self.files.entry(path.to_owned()).insert_entry(Rc::new(file?)).get().clone())
     }
 
-    pub(crate) fn read_line(&mut self, line: Line) -> Result<(Draft, Arc<Regiment>), Problem> {
+    /// `own_rules` are those of the army that the line stands in.
+    pub(crate) fn read_line(
+        &mut self,
+        line: Line,
+        own_rules: Option<&Source>,
+    ) -> Result<(Draft, Arc<Regiment>), Problem> {
         let blame = |(part, problem): clause::Fault| line.blame(problem, line.span_of(part));
         if line.text.len() > MOST_LINE_BYTES {
             return Err(blame((
@@ -101,7 +106,7 @@ impl Reader {
             ))
         };
         let Some((&name, mut rest)) = clauses.split_first() else { return Err(unnamed(line.text)) };
-        let draft = match reference {
+        let mut draft = match reference {
             None if matches!(clause::read(name), Ok(Clause::Models(_)))
                 || matches!(clause::read(name), Ok(Clause::Stats(stats)) if stats.len() > 1) =>
             {
@@ -123,6 +128,7 @@ impl Reader {
                 }
             }
         };
+        draft.own_rules.extend(own_rules.cloned());
         draft.finish(line, name, rest, &self.rules)
     }
 }

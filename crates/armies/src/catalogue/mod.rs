@@ -145,7 +145,7 @@ fn offers_of<'a, 'i>(entry: Node<'a, 'i>, targets: &Targets<'a, 'i>) -> Vec<(Nod
         let mut draft = profile::read(node);
         let is_the_mount = steed.is_some_and(|steed| steed.0 == node);
         if let Some((_, profile, troop)) = steed.filter(|_| !is_the_mount && may_be_a_rider(&draft)) {
-            (draft.troop, draft.mount) = (Some(troop), Some(Mount { profile, gear: vec![] }));
+            (draft.troop, draft.mount) = (Some(troop), Some(Mount { profile, count: 1, gear: vec![] }));
         }
         if draft.troop.is_none() {
             draft.notes.push((Aspect::Troop, "its troop type is not given, so it counts as infantry".into()));

@@ -50,10 +50,10 @@ pub fn run(file: &Path, common: &Common) -> Result<Report, Problem> {
             .chain(cells(&unit.profile))
             .chain([unit.entry.clone().unwrap_or(has.join(", "))])
             .collect();
-        let mount = unit
-            .mount
-            .map(|mount| ["  mount", "", "", ""].map(String::from).into_iter().chain(cells(&mount)).collect());
-        [own].into_iter().chain(mount)
+        let parts = [("  mount", unit.mount), ("  machine", unit.machine)].into_iter();
+        [own].into_iter().chain(parts.filter_map(|(part, profile)| {
+            Some([part, "", "", ""].map(String::from).into_iter().chain(cells(&profile?)).collect())
+        }))
     };
     page.table([header].into_iter().chain(listing.units.iter().flat_map(rows)));
 

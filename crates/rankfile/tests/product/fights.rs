@@ -6,16 +6,16 @@ use rankfile_rules::warhammer::melee::Ending;
 
 use crate::kit::*;
 
-const HALF: f64 = 1.0 / 2.0;
-const THIRD: f64 = 1.0 / 3.0;
-const SIXTH: f64 = 1.0 / 6.0;
+pub const HALF: f64 = 1.0 / 2.0;
+pub const THIRD: f64 = 1.0 / 3.0;
+pub const SIXTH: f64 = 1.0 / 6.0;
 
 fn mean(losses: &[f64]) -> f64 {
     Distribution::from_chances(losses.to_vec()).mean()
 }
 
 /// Each row is (attacker, target, how they meet, the mean wounds of round one). The target does not strike back.
-fn check(rules: &str, rows: &[(&str, &str, &str, f64)]) {
+pub fn check(rules: &str, rows: &[(&str, &str, &str, f64)]) {
     for &(a, b, how, expected) in rows {
         let b = if b.contains("models") { format!("A0, {b}") } else { format!("A0, 60 models, 10 wide, {b}") };
         let actual = mean(&odds(rules, a, &b, how).first_round.b_losses);

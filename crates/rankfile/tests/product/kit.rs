@@ -20,7 +20,8 @@ pub fn near(actual: f64, expected: f64) {
 /// A plain man's line, with any characteristics among the clauses in place of his own.
 pub fn line(name: &str, clauses: &str) -> String {
     let stat = |word: &str| word.trim_end_matches(|c: char| !c.is_alphabetic()).split('(').next().unwrap().to_owned();
-    let outside = clauses.split("mount (").next().unwrap();
+    let outside =
+        ["mount (", "beasts (", "machine ("].iter().fold(clauses, |clauses, part| clauses.split(part).next().unwrap());
     let given: Vec<String> = outside.split([' ', ',']).map(stat).collect();
     let kept: Vec<&str> = MAN.split(' ').filter(|word| !given.contains(&stat(word))).collect();
     format!("{name}, {}, {clauses}", kept.join(" "))
@@ -198,7 +199,14 @@ pub fn any_unit(rules: &'static str) -> impl Strategy<Value = String> {
     (select(troops), 3..22u16, 1..11u16, profile, prop::collection::vec(select(items), 0..7), command).prop_map(
         move |(troop, models, wide, profile, items, command)| {
             let (ws, s, t, w, i, a, ld) = profile;
-            let mount = if ruleset.troop(troop).unwrap().mounted { "mount (M8 WS3 S4 T4 W1 I3 A1)" } else { "" };
+            let kind = ruleset.troop(troop).unwrap();
+            let models = if kind.vehicle || kind.rank == 1 { 3 } else { models };
+            let mount = match (kind.vehicle, kind.mounted) {
+                (true, true) => "2 crew, 2 beasts (M8 WS3 S4 I3 A1), machine (S5 T4 W4, 5+ save)",
+                (true, false) => "3 crew, machine (T5 W5, 6+ save)",
+                (false, true) => "mount (M8 WS3 S4 T4 W2 I3 A1)",
+                (false, false) => "",
+            };
             let start = format!(
                 "{troop}, {models} models, {} wide, WS{ws} S{s} T{t} W{w} I{i} A{a} Ld{ld}, {command}, {mount}",
                 wide.clamp(models / 5, models).max(1)

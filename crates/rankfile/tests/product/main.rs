@@ -10,4 +10,6 @@ mod fights;
 mod files;
 mod kit;
 mod moves;
+mod own_rules;
 mod real_data;
+mod troops;

@@ -9,6 +9,7 @@ pub enum ItemKind {
     Armour,
     #[default]
     Special,
+    Magic,
 }
 
 /// Where armour is worn. A model wears one piece in each place.
@@ -28,7 +29,7 @@ pub enum Seat {
     Mounted,
 }
 
-/// A weapon, a piece of armour or a special rule: anything that a unit's line can name.
+/// A weapon, a piece of armour, a special rule or a magic item: anything that a unit's line can name.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Item {
@@ -50,6 +51,8 @@ pub struct Item {
     pub two_handed: bool,
     /// When a weapon is used. At other times the model draws its hand weapon.
     pub used: Vec<Condition>,
+    /// It needs a standard bearer, and is lost with him.
+    pub banner: bool,
     /// Never shared between a rider and its mount.
     pub personal: bool,
     /// What the engine leaves out of it, to be listed under `ignored`.

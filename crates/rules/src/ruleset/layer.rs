@@ -27,6 +27,7 @@ struct Layer {
     weapons: BTreeMap<String, Item>,
     armour: BTreeMap<String, Item>,
     special: BTreeMap<String, Item>,
+    items: BTreeMap<String, Item>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -74,8 +75,12 @@ impl Ruleset {
         for (key, wording) in layer.rules {
             self.reword(key.get_ref(), wording).map_err(|problem| problem.at(source, key.span()))?;
         }
-        let items =
-            [(ItemKind::Weapon, layer.weapons), (ItemKind::Armour, layer.armour), (ItemKind::Special, layer.special)];
+        let items = [
+            (ItemKind::Weapon, layer.weapons),
+            (ItemKind::Armour, layer.armour),
+            (ItemKind::Special, layer.special),
+            (ItemKind::Magic, layer.items),
+        ];
         for (kind, items) in items {
             items.into_iter().for_each(|(key, item)| self.define(kind, &slug(&key), item));
         }
@@ -103,7 +108,7 @@ impl Ruleset {
 
     /// An item that is stated again is replaced whole, but still answers to its old names.
     fn define(&mut self, kind: ItemKind, key: &str, mut item: Item) {
-        let group = ["weapon", "armour", "special"][kind as usize];
+        let group = ["weapon", "armour", "special", "item"][kind as usize];
         (item.id, item.name, item.kind) =
             (RuleId::new(&self.name, &format!("{group}.{key}")), key.replace('-', " "), kind);
         if item.summary.is_empty() {

@@ -3,7 +3,7 @@
 use rankfile_dice::{Dice, Reroll};
 use serde::Deserialize;
 
-use super::{Stat, TroopType};
+use super::{Command, Stat, TroopType};
 
 /// Something true of a unit at one moment of a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -21,6 +21,8 @@ pub enum Condition {
     OnFoot,
     Mounted,
     Frenzied,
+    /// It has not lost its standard.
+    Standard,
     /// It is fighting with a plain hand weapon.
     HandWeapon,
     /// It is fighting with a weapon that needs both hands.
@@ -33,6 +35,11 @@ pub enum Condition {
 pub struct Conditions(u16);
 
 impl Conditions {
+    /// What holds of a unit whether or not it is fighting.
+    pub(crate) fn of_unit(frenzied: bool, command: Command) -> Self {
+        Self::default().and(Condition::Frenzied, frenzied).and(Condition::Standard, command.standard)
+    }
+
     pub fn and(self, condition: Condition, holds: bool) -> Self {
         Self(self.0 | u16::from(holds) << condition as u16)
     }
@@ -79,6 +86,10 @@ pub enum Quality {
     Unstable,
     NoRanks,
     Swiftstride,
+    CannotMarch,
+    CannotSidestep,
+    Expendable,
+    RerollsLeadership,
 }
 
 /// A saving throw that nothing modifies.
@@ -118,6 +129,8 @@ pub struct Effect {
     attacks: i8,
     #[serde(rename = "Ld")]
     leadership: i8,
+    /// Spare dice for Leadership tests.
+    pub leadership_dice: i8,
     pub to_hit: i8,
     pub to_wound: i8,
     pub reroll_hits: Reroll,

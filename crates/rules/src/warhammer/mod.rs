@@ -19,7 +19,7 @@ pub use self::{
     profile::{Profile, Stat},
     regiment::Regiment,
     troop::{TroopRules, TroopType},
-    unit::{Command, Mount, Unit},
+    unit::{Command, Machine, Mount, Unit},
 };
 pub(crate) use self::{
     regiment::{Granted, Kit, Part},

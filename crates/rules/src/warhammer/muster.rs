@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Carried, Conditions, Effect, Profile, Regiment, Stat, TroopRules, Unit,
+    Carried, Condition, Conditions, Effect, Profile, Regiment, Stat, TroopRules, Unit,
     regiment::{Granted, Part, Weapon},
 };
 use crate::{
@@ -14,6 +14,7 @@ use crate::{
 
 pub const MOST_MODELS: u16 = 1000;
 pub const MOST_FILES: u16 = 200;
+const MOST_CREW: u16 = 20;
 const BASE_SIDES: std::ops::RangeInclusive<u16> = 10..=300;
 
 /// The part of a unit's description that a fault lies in, so that a reader can point at it.
@@ -27,6 +28,8 @@ pub enum Aspect {
     Points,
     Save,
     Mount,
+    Machine,
+    Crew,
     Stat(Stat),
     MountStat(Stat),
     Gear(String),
@@ -44,6 +47,10 @@ fn unfit<T>(aspect: Aspect, why: impl AsRef<str>, help: impl AsRef<str>) -> Resu
 
 impl Regiment {
     pub fn muster(unit: Unit, rules: &Ruleset) -> Result<Arc<Self>, Unfit> {
+        let own = unit.own_rules.iter().try_fold(None, |own: Option<Arc<Ruleset>>, source| {
+            own.as_deref().unwrap_or(rules).with_house_rules(source.clone()).map(Some)
+        });
+        let own = own.map_err(|problem| Unfit { aspect: Aspect::Name, problem })?;
         let Some(troop) = rules.troop(unit.troop) else {
             let known: Vec<_> = rules.troop_types().map(|troop| troop.name()).collect();
             let why = format!("{} has no rules for a {}", rules.name(), unit.troop);
@@ -58,23 +65,26 @@ impl Regiment {
             effects: vec![],
             weapon: None,
         };
-        regiment.equip(rules)?;
+        check_it_can_fight(&regiment)?;
+        regiment.equip(own.as_deref().unwrap_or(rules))?;
         Ok(Arc::new(regiment))
     }
 
     fn equip(&mut self, rules: &Ruleset) -> Result<(), Unfit> {
         let seat = self.troop.seat();
-        if self.troop.mounted && self.unit.mount.is_none() {
+        if self.troop.mounted && !self.troop.vehicle && self.unit.mount.is_none() {
             self.ignored.push("the mounts, which have no profile: add `mount (M8 WS3 S3 T3 W1 I3 A1)`".into());
         }
-        let mut armour = Effect::default();
-        armour.armour = self.troop.armour.min(6) as i8;
-        self.effects.push(Granted {
-            rule: self.troop.id.clone(),
-            name: self.unit.troop.name().into(),
-            part: None,
-            effect: armour,
-        });
+        let mut hull = Effect::default();
+        hull.armour = self.unit.machine.and_then(|machine| machine.save).map_or(0, |save| 7 - save as i8);
+        for effect in self.troop.effects.iter().cloned().chain([hull]) {
+            self.effects.push(Granted {
+                rule: self.troop.id.clone(),
+                name: self.unit.troop.name().into(),
+                part: None,
+                effect,
+            });
+        }
 
         // The unit's own come first, so that its `impact hits (D3)` stands in place of its troop type's.
         let own = self.unit.gear.iter().map(|carried| (carried.clone(), Some(Part::Rider)));
@@ -111,6 +121,9 @@ impl Regiment {
                     "keep one of them",
                 );
             }
+            if item.banner && !self.unit.command.standard {
+                return unfit(aspect, format!("`{}` is a banner, and nobody carries it", item.name), "add `standard`");
+            }
             held.push((item, part, carried.clone()));
             self.take_up(item, &carried, part, effects);
         }
@@ -124,7 +137,10 @@ impl Regiment {
             _ if item.effects.is_empty() => carried.to_string().into(),
             _ => item.name.as_str().into(),
         };
-        let used = Conditions::from(item.used.clone());
+        let used = Conditions::from(item.used.clone()).and(Condition::Standard, item.banner);
+        if item.kind == ItemKind::Armour && self.unit.machine.is_some() && !self.troop.crew_armour {
+            return self.ignored.push(format!("{name}: only the {}'s own save counts", self.unit.troop));
+        }
         if item.is_special_weapon() && part == Some(Part::Rider) {
             if let Some(weapon) = &self.weapon {
                 return self.ignored.push(format!("{name}: it fights with its {}, which is named first", weapon.name));
@@ -186,11 +202,43 @@ fn check_profiles(unit: &Unit, troop: &TroopRules) -> Result<(), Unfit> {
     check_values(&unit.profile, Aspect::Stat)?;
     if let Some(mount) = &unit.mount {
         if !troop.mounted {
-            return unfit(Aspect::Mount, format!("{} cannot have a mount", unit.troop), "make it `cavalry`");
+            let help = "a rider and its mount are `cavalry`, `monstrous cavalry` or a `chariot`";
+            return unfit(Aspect::Mount, format!("a model of the type {} cannot have a mount", unit.troop), help);
         }
         check_values(&mount.profile, Aspect::MountStat)?;
     }
-    match [Stat::T, Stat::W, Stat::Ld].into_iter().find(|&stat| unit.profile.number(stat) == 0) {
+    let beasts = unit.mount.as_ref().map_or(1, |mount| mount.count);
+    let parts = [
+        (Aspect::Machine, unit.machine.is_some(), 1),
+        (Aspect::Crew, false, unit.crew),
+        (Aspect::Mount, false, beasts),
+    ];
+    for (aspect, is_a_machine, count) in parts {
+        if !troop.vehicle && (is_a_machine || count > 1) {
+            return unfit(
+                aspect,
+                "only a chariot or a shrine has a machine, crew or a team",
+                "add `chariot` or `shrine`",
+            );
+        }
+        if !(1..=MOST_CREW).contains(&count) {
+            return unfit(
+                aspect,
+                format!("one model has from 1 to {MOST_CREW} crew or beasts"),
+                "write it like `2 crew`",
+            );
+        }
+    }
+    if unit.machine.and_then(|machine| machine.save).is_some_and(|save| !(1..=7).contains(&save)) {
+        return unfit(Aspect::Machine, "an armour save runs from 1+ to 6+", "write it like `5+ save`");
+    }
+    unit.machine.map_or(Ok(()), |machine| check_values(&machine.profile, |_| Aspect::Machine))
+}
+
+fn check_it_can_fight(regiment: &Regiment) -> Result<(), Unfit> {
+    let unit = regiment.unit();
+    let value = |stat| if stat == Stat::Ld { unit.profile.number(stat) } else { regiment.body(stat) };
+    match [Stat::T, Stat::W, Stat::Ld].into_iter().find(|&stat| value(stat) == 0) {
         Some(stat) => {
             let why = format!("{} needs {} of 1 or more to fight", unit.name, stat.long_name());
             unfit(

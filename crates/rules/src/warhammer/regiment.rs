@@ -77,15 +77,33 @@ impl Regiment {
         }
     }
 
-    /// The profile that carries the model: it sets the pace, and tramples.
-    pub(crate) fn legs(&self) -> &Profile {
-        self.profile(Part::Mount).unwrap_or(&self.unit.profile)
+    /// How many of a part one model has.
+    pub(crate) fn copies(&self, part: Part) -> u16 {
+        match part {
+            Part::Rider => self.unit.crew,
+            Part::Mount => self.unit.mount.as_ref().map_or(0, |mount| mount.count),
+        }
+    }
+
+    fn of_machine(&self, stat: Stat) -> Option<Dice> {
+        self.unit.machine.and_then(|machine| machine.profile[stat])
+    }
+
+    /// The Movement or Strength of whatever carries the model, and so sets its pace and tramples.
+    fn carrier(&self, stat: Stat) -> Option<Dice> {
+        self.of_machine(stat).or(self.profile(Part::Mount).unwrap_or(&self.unit.profile)[stat])
+    }
+
+    /// The Strength of its impact hits and stomps.
+    pub(crate) fn bulk(&self) -> u8 {
+        self.carrier(Stat::S).and_then(Dice::as_fixed).unwrap_or(0)
     }
 
     /// The Toughness or Wounds of the whole model.
     pub(crate) fn body(&self, stat: Stat) -> u8 {
-        let mount = if self.troop.best_of_mount { self.legs().number(stat) } else { 0 };
-        self.unit.profile.number(stat).max(mount)
+        let mount =
+            self.profile(Part::Mount).filter(|_| self.troop.best_of_mount).map_or(0, |mount| mount.number(stat));
+        self.of_machine(stat).and_then(Dice::as_fixed).unwrap_or(self.unit.profile.number(stat).max(mount))
     }
 
     pub fn wounds_each(&self) -> u16 {
@@ -107,12 +125,14 @@ impl Regiment {
     }
 
     pub fn movement(&self) -> Inches {
-        Inches(self.kit().modified(Stat::M, self.legs().number(Stat::M)).into())
+        let is_pulled = self.unit.mount.is_some() && self.of_machine(Stat::M).is_none();
+        let pace = self.carrier(Stat::M).and_then(Dice::as_fixed).unwrap_or(0);
+        Inches(self.kit().modified(Stat::M, pace.saturating_sub(if is_pulled { self.troop.burden } else { 0 })).into())
     }
 
     /// Refuses a unit that cannot be moved on the table.
     pub fn check_it_can_move(&self) -> Result<(), Problem> {
-        match self.legs()[Stat::M].filter(|movement| movement.as_fixed().is_none()) {
+        match self.carrier(Stat::M).filter(|movement| movement.as_fixed().is_none()) {
             Some(dice) => {
                 Err(Problem::new(format!("{} moves {dice}, and random movement is not applied", self.name()))
                     .with_help("give it a fixed Movement, like `M7`"))
@@ -137,7 +157,7 @@ impl Regiment {
 
     /// Its effects away from any fight, with its frenzy if it has any.
     pub(crate) fn kit(&self) -> Kit<'_> {
-        self.kit_when(Conditions::default().and(Condition::Frenzied, self.starts_frenzied()), None)
+        self.kit_when(Conditions::of_unit(self.starts_frenzied(), self.unit.command), None)
     }
 
     pub fn starts_frenzied(&self) -> bool {
@@ -200,7 +220,9 @@ impl<'a> Kit<'a> {
     }
 
     pub fn leadership_test(self) -> LeadershipTest {
-        LeadershipTest::on(self.modified(Stat::Ld, self.regiment.unit.profile.number(Stat::Ld)))
+        let leadership = self.modified(Stat::Ld, self.regiment.unit.profile.number(Stat::Ld));
+        LeadershipTest::on(leadership, self.sum(|effect| effect.leadership_dice))
+            .rerolled(self.has(Quality::RerollsLeadership))
     }
 
     /// What this unit finds frightening in an enemy. Those who cause Fear dread only Terror, and Terror dreads nothing.

@@ -3,7 +3,7 @@ use std::fmt;
 use rankfile_table::Base;
 use serde::{Deserialize, Serialize};
 
-use super::Carried;
+use super::{Carried, Effect};
 use crate::{
     Problem,
     ruleset::{Basis, RuleId, Ruleset, Seat},
@@ -95,9 +95,17 @@ pub struct TroopRules {
     /// Takes the higher Toughness and Wounds of the rider and the mount.
     #[serde(default)]
     pub best_of_mount: bool,
-    /// What the troop type adds to the armour save.
+    /// One model may be a machine with several crew, and several beasts if it is mounted.
     #[serde(default)]
-    pub armour: u8,
+    pub vehicle: bool,
+    /// Whether the crew's armour adds to the machine's.
+    #[serde(default)]
+    pub crew_armour: bool,
+    /// What pulling it takes from its beasts' Movement.
+    #[serde(default)]
+    pub burden: u8,
+    #[serde(default)]
+    pub effects: Vec<Effect>,
     #[serde(default)]
     pub rules: Vec<Carried>,
 }

@@ -2,6 +2,7 @@ use rankfile_table::Base;
 use serde::{Deserialize, Serialize};
 
 use super::{Carried, Profile, TroopType};
+use crate::Source;
 
 /// A unit as its owner wrote it down. [`super::Regiment::muster`] checks it against a ruleset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,8 +17,16 @@ pub struct Unit {
     pub profile: Profile,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mount: Option<Mount>,
+    /// A chariot or a shrine itself. The unit's own profile is then that of each of its `crew`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<Machine>,
+    #[serde(default = "one")]
+    pub crew: u16,
     #[serde(default)]
     pub gear: Vec<Carried>,
+    /// The weapons, items and special rules that its army defines, as layers over the ruleset.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub own_rules: Vec<Source>,
     #[serde(default)]
     pub command: Command,
     /// The final armour save, if it was stated outright.
@@ -28,9 +37,22 @@ pub struct Unit {
     pub ignored: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+fn one() -> u16 {
+    1
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    pub profile: Profile,
+    pub save: Option<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mount {
     pub profile: Profile,
+    /// How many pull one chariot.
+    #[serde(default = "one")]
+    pub count: u16,
     #[serde(default)]
     pub gear: Vec<Carried>,
 }

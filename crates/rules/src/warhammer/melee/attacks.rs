@@ -93,6 +93,8 @@ pub(super) fn share_out(models: u16, wide: u16, contacts: &[(Contact, u16)]) -> 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attacks {
     pub each: Dice,
+    /// How many strike from one model, as a chariot's crew do.
+    pub copies: u16,
     /// The most that a supporting model makes.
     pub supporting: u8,
     /// What a champion adds.
@@ -112,11 +114,13 @@ pub struct Tally {
 
 impl Attacks {
     pub fn in_contact_only(each: Dice) -> Self {
-        Self { each, supporting: 0, champion: 0 }
+        Self { each, copies: 1, supporting: 0, champion: 0 }
     }
 
     pub fn tally(&self, fighting: Fighting, has_champion: bool) -> Tally {
         let champion = if fighting.leads && has_champion { self.champion.into() } else { 0 };
+        let [in_contact, supporting] = [fighting.in_contact, fighting.supporting].map(|models| models * self.copies);
+        let fighting = Fighting { in_contact, supporting, ..fighting };
         let times = |models: u16, each: u8| u32::from(models) * u32::from(each);
         let rolled = Tally { dice: self.each, rolling: fighting.in_contact, ..Tally::default() };
         match self.each.as_fixed() {

@@ -9,7 +9,7 @@ use crate::{
     Side,
     game::{Event, Log, UnitId},
     ruleset::{Rule, Ruleset},
-    warhammer::{Quality, Regiment, turn::chase},
+    warhammer::{Condition, Quality, Regiment, turn::chase},
 };
 
 /// A rolled fight that is still going after this many rounds is left undecided.
@@ -139,6 +139,14 @@ impl<'a> Duel<'a> {
             let (unit, enemy) = (self.units[side], self.units[side.other()]);
             if unit.unit().command.champion {
                 assumed.push(format!("No attacks are aimed at the champion of {}.", unit.name()));
+            }
+            if unit.unit().command.champion
+                && unit.kit().effects().any(|source| source.effect.when.has(Condition::Standard))
+            {
+                assumed.push(format!(
+                    "A champion of {} who is left alone keeps all of the banner but its bonus to the result.",
+                    unit.name()
+                ));
             }
             if unit.kit().effects().any(|source| source.effect.breath.is_some()) {
                 assumed.push(format!("{} use their breath in the first round.", unit.name()));

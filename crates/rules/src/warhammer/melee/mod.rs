@@ -80,9 +80,8 @@ impl<'a> Melee<'a> {
     /// A unit's effects against the enemy at the other end of a clash.
     fn kit(&self, clash: usize, side: Side) -> Kit<'a> {
         let (fighter, Clash { contacts, charger, .. }) = (self.fighter(clash, side), &self.clashes[clash]);
-        let facts = Conditions::default()
+        let facts = Conditions::of_unit(fighter.frenzied, fighter.command)
             .and(Condition::FirstRound, fighter.first_round)
-            .and(Condition::Frenzied, fighter.frenzied)
             .and(Condition::Charging, *charger == Some(side))
             .and(Condition::Charged, *charger == Some(side.other()))
             .and([Condition::Front, Condition::Flank, Condition::Rear][contacts[side].arc as usize], true);

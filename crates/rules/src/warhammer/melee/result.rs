@@ -4,7 +4,7 @@ use super::{Arc, Melee};
 use crate::{
     Side,
     ruleset::{Rule, RuleId},
-    warhammer::{LeadershipTest, Quality},
+    warhammer::{Condition, LeadershipTest, Quality},
 };
 
 /// All that a unit's numbers give to the combat result.
@@ -137,7 +137,13 @@ impl Melee<'_> {
                 points: points.into(),
             })
             .collect();
-        for source in self.survivors(side).flat_map(|index| self.own_kit(index).effects()) {
+        let effects = |index| {
+            let has_standard = self.standing(index).standard;
+            self.own_kit(index)
+                .effects()
+                .filter(move |source| has_standard || !source.effect.when.has(Condition::Standard))
+        };
+        for source in self.survivors(side).flat_map(effects) {
             if source.effect.combat_result != 0 && !bonuses.iter().any(|bonus| bonus.rule == source.rule) {
                 let points = source.effect.combat_result.into();
                 bonuses.push(Bonus { rule: source.rule.clone(), name: source.name.to_string(), points });

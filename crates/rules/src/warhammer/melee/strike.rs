@@ -140,7 +140,7 @@ impl Combatant<'_> {
 pub(super) fn strikes<'a>(rules: &'a Ruleset, by: Combatant<'a>, at: Combatant<'a>) -> Vec<Strike> {
     let draft = || Draft { rules, by, at, reasons: vec![] };
     let facts = by.kit.facts;
-    let bulk = by.kit.regiment.legs().number(Stat::S);
+    let bulk = by.kit.regiment.bulk();
     let impact = by
         .kit
         .largest(|effect| effect.impact_hits)
@@ -244,7 +244,13 @@ impl Draft<'_> {
         let random = kit.largest(|effect| effect.random_attacks);
         let profile = regiment.profile(part)?[Stat::A];
         let base = random.map(|(dice, _)| dice).or(profile).filter(|attacks| attacks.largest() > 0)?;
-        self.because(Topic::Attacks, Rule::Attacks, format!("A {base}"));
+        // Beasts in harness can reach only what is ahead of them.
+        if part == Part::Mount && regiment.troop().vehicle && !kit.facts.has(Condition::Front) {
+            return None;
+        }
+        let copies = regiment.copies(part);
+        let text = if copies > 1 { format!("A {base}, and {copies} to a model") } else { format!("A {base}") };
+        self.because(Topic::Attacks, Rule::Attacks, text);
         random.inspect(|(_, source)| self.thanks_to(Topic::Attacks, source, ""));
         self.note_stat(Topic::Attacks, kit, Stat::A);
         let each = match base.as_fixed() {
@@ -252,9 +258,9 @@ impl Draft<'_> {
             None => base.plus(kit.sum(|effect| effect.modifier(Stat::A))),
         };
         if part == Part::Mount {
-            return Some(Attacks::in_contact_only(each));
+            return Some(Attacks { copies, ..Attacks::in_contact_only(each) });
         }
-        if kit.facts.has(Condition::Front) {
+        if kit.facts.has(Condition::Front) && regiment.troop().supporting_attacks > 0 {
             if self.by.is_horde() {
                 self.because(Topic::Attacks, Rule::Horde, "horde: +1 supporting rank".into());
             }
@@ -265,7 +271,7 @@ impl Draft<'_> {
         if regiment.unit().command.champion {
             self.because(Topic::Attacks, Rule::Champion, format!("champion: {champion:+} Attacks"));
         }
-        Some(Attacks { each, supporting: regiment.troop().supporting_attacks, champion })
+        Some(Attacks { each, copies, supporting: regiment.troop().supporting_attacks, champion })
     }
 
     /// The outer `None` cannot hit at all, and the inner one hits automatically.

@@ -41,7 +41,7 @@ impl View<'_> {
         let (options, has_musician) = (self.options(), self.command(unit).musician);
         let [left, at_first] = [self.formation(unit).models, self.regiment(unit).unit().models].map(u32::from);
         let test = match 100 * left < u32::from(options.rally_percent) * at_first {
-            true => LeadershipTest::DESPERATE,
+            true => self.leadership_test(unit).desperate(),
             false => {
                 self.leadership_test(unit).modified(if has_musician { options.musician_rally_bonus.into() } else { 0 })
             }
@@ -111,6 +111,17 @@ impl Referee<'_> {
             let view = self.view();
             let is_calm = self.board[unit].has(Mark::PanicTested) || view.kit(unit).has(Quality::ImmuneToPsychology);
             if is_calm || self.board.status(unit) != Status::Ready {
+                continue;
+            }
+            let expendable =
+                view.kit(cause).source_of(Quality::Expendable).filter(|_| !view.kit(unit).has(Quality::Expendable));
+            if let Some(rule) = expendable.map(|source| source.rule.clone()) {
+                self.record(
+                    rule,
+                    format!("{} do not panic at the fate of {}.", self.name(unit), self.name(cause)),
+                    vec![],
+                    [],
+                );
                 continue;
             }
             let threat = view.nearest(unit, view.enemies(unit)).unwrap_or(cause);

@@ -34,6 +34,7 @@ impl View<'_> {
     fn check_it_may_march(self, unit: UnitId) -> Result<(), Refusal> {
         self.check_it_may_move(unit)?;
         let (piece, name) = (&self.board[unit], self.name(unit));
+        self.check_it_lacks(unit, Quality::CannotMarch, "cannot march")?;
         let bars = [
             (Mark::Reformed, Rule::SwiftReform, "reformed"),
             (Mark::Sidestepped, Rule::Sideways, "moved sideways or back"),
@@ -47,6 +48,9 @@ impl View<'_> {
 
     fn check_it_may_step(self, unit: UnitId, way: Way) -> Result<(), Refusal> {
         self.check_it_may_move(unit)?;
+        if matches!(way, Way::Left | Way::Right) {
+            self.check_it_lacks(unit, Quality::CannotSidestep, "cannot move sideways")?;
+        }
         if way != Way::Forward && self.board[unit].has(Mark::Marching) {
             return self
                 .refuse(Rule::March, format!("{} are marching, and may only advance and wheel.", self.name(unit)));

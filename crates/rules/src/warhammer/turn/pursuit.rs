@@ -38,11 +38,8 @@ impl Referee<'_> {
     pub fn pursue_or_not(&mut self, question: Question, order: Order) -> Result<(), Refusal> {
         let (view, unit) = (self.view(), question.unit());
         let (name, wants_to_stay) = (self.name(unit), matches!(order, Order::Restrain { .. }));
-        if let Some(source) = view.kit(unit).source_of(Quality::Frenzy).filter(|_| wants_to_stay) {
-            return Err(Refusal {
-                rule: source.rule.clone(),
-                why: format!("{name} are frenzied, and cannot hold back."),
-            });
+        if wants_to_stay {
+            view.check_it_lacks(unit, Quality::Frenzy, "are frenzied, and cannot hold back")?;
         }
         let test = view.discipline_test(unit);
         match question {

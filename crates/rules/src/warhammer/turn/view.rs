@@ -6,7 +6,7 @@ use crate::{
     Side,
     game::{Board, Mark, Refusal, Setup, Status, UnitId},
     ruleset::{Options, Rule},
-    warhammer::{Command, Condition, Conditions, Kit, LeadershipTest, Regiment},
+    warhammer::{Command, Conditions, Granted, Kit, LeadershipTest, Quality, Regiment},
 };
 
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl<'a> View<'a> {
     }
 
     pub fn kit(self, unit: UnitId) -> Kit<'a> {
-        self.regiment(unit).kit_when(Conditions::default().and(Condition::Frenzied, self.is_frenzied(unit)), None)
+        self.regiment(unit).kit_when(Conditions::of_unit(self.is_frenzied(unit), self.command(unit)), None)
     }
 
     pub fn command(self, unit: UnitId) -> Command {
@@ -101,6 +101,13 @@ impl<'a> View<'a> {
     /// All that an ordinary move keeps clear of.
     pub fn in_the_way(self, unit: UnitId) -> Vec<Obstacle> {
         self.obstacles(self.others(unit), self.spacing())
+    }
+
+    /// Refuses a unit that has a quality, by the rule that gives it. `why` finishes "Orcs ...".
+    pub fn check_it_lacks(self, unit: UnitId, quality: Quality, why: &str) -> Result<(), Refusal> {
+        let refusal =
+            |source: &Granted| Refusal { rule: source.rule.clone(), why: format!("{} {why}.", self.name(unit)) };
+        self.kit(unit).source_of(quality).map(refusal).map_or(Ok(()), Err)
     }
 
     /// Refuses a unit that is in no state to charge or move at all.

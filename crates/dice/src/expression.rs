@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Cup, Distribution, Throw};
+use crate::{Cup, Distribution, Pool, Throw};
 
 /// The largest value that an expression may reach. It bounds every table built from one.
 const LARGEST: u32 = 60;
@@ -37,6 +37,11 @@ impl Dice {
     /// With more, or less, added to the dice. What is added never falls below nothing.
     pub fn plus(self, more: i32) -> Self {
         Self { plus: (i32::from(self.plus) + more).clamp(0, LARGEST as i32) as u8, ..self }
+    }
+
+    /// As a pool, if it is a handful of plain D6.
+    pub fn as_pool(self) -> Option<Pool> {
+        (self.sides == 6 && self.plus == 0 && self.count <= 5).then_some(Pool::highest(self.count, self.count))
     }
 
     pub fn as_fixed(self) -> Option<u8> {

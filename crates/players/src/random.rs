@@ -45,11 +45,14 @@ impl Player for Random {
                 }
                 Choice::Reform { unit, swift } => self.guess(game, |dice| {
                     let formation = game.board()[unit].formation;
+                    // A unit in combat can only turn square.
+                    let turn =
+                        if dice.below(2) == 0 { 90.0 * dice.below(4) as f64 } else { 180.0 * dice.fraction() - 90.0 };
                     let wide = (formation.files + dice.below(5) as u16).saturating_sub(2);
                     Order::Reform {
                         unit,
-                        facing: Some(formation.pose.facing + Degrees(180.0 * dice.fraction() - 90.0)),
-                        wide: Some(wide),
+                        facing: Some(formation.pose.facing + Degrees(turn)),
+                        wide: Some(wide).filter(|_| dice.below(2) == 0),
                         swift,
                     }
                 }),

@@ -33,13 +33,17 @@ impl Player for Scripted {
     fn choose(&mut self, game: &Game) -> Order {
         let legal = game.legal();
         let chosen = match game.pending() {
-            Pending::Orders { step: Step::Deployment, .. } => deploy(game, &legal),
+            Pending::Orders { step: Step::Deployment | Step::Scouts, .. }
+            | Pending::Answer { question: Question::Arrive { .. }, .. } => deploy(game, &legal),
             Pending::Orders { step: Step::Charges, .. } => {
                 self.turned.clear();
                 self.finished.clear();
                 self.best_charge(game, &legal)
             }
-            Pending::Orders { step: Step::Moves, .. } => self.next_move(game, &legal),
+            Pending::Orders { step: Step::Moves | Step::Vanguard, .. } => self.next_move(game, &legal),
+            Pending::Answer { question: Question::Reform { unit, .. } | Question::Wander { unit }, .. } => {
+                self.face_the_enemy(game, unit)
+            }
             Pending::Answer { question: Question::Redirect { .. }, .. } => self.best_charge(game, &legal),
             Pending::Answer { question: Question::React { unit, charger, .. }, .. } => Some(Order::Flee { unit })
                 .filter(|&flee| legal.contains(&Choice::Order(flee)) && self.should_flee(game, unit, charger)),
@@ -75,6 +79,7 @@ fn deploy(game: &Game, legal: &[Choice]) -> Option<Order> {
         waiting.min_by(|a, b| setup.regiment(a.0).movement().0.total_cmp(&setup.regiment(b.0).movement().0))?;
     let own = || setup.ids_of(setup.side(unit));
     let frontage: f64 = own().map(|unit| board[unit].formation.width().0 + ELBOW_ROOM).sum();
+    let zone = if board.step == Step::Scouts { game.zone(setup.side(unit)) } else { zone };
     let line = Pose { at: zone.centre, ..free }.advanced(Inches(zone.half.y));
     let corners = own()
         .filter(|&friend| board[friend].is_on_table())
@@ -131,6 +136,17 @@ impl Scripted {
             && reaches(gap) > 0.5
             && reaches(gap + run) < 0.2
             && self.judge.chance_to_win(game, charger, unit, arc_hit(game, charger, unit)) > HOPELESS
+    }
+
+    /// Towards the enemy that it is fighting, or else the one that it would go for.
+    fn face_the_enemy(&mut self, game: &Game, unit: UnitId) -> Option<Order> {
+        let (board, formation) = (game.board(), game.board()[unit].formation);
+        let facing = match board.engagements_of(unit).next() {
+            Some(engagement) => formation.edge(engagement.faces[game.setup().side(unit)]).outward,
+            None => Degrees::along(board[self.goal(game, unit)?].formation.centre() - formation.centre()),
+        };
+        let order = Order::Reform { unit, facing: Some(facing), wide: None, swift: false };
+        (formation.pose.facing.turn_to(facing).abs() > Degrees(1.0) && game.allows(order)).then_some(order)
     }
 
     fn next_move(&mut self, game: &Game, legal: &[Choice]) -> Option<Order> {

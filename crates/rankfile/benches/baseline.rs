@@ -71,14 +71,13 @@ fn main() -> Outcome<()> {
     let runs: Vec<[f64; 2]> = (0..61)
         .map(|seed| pools.each_ref().map(|pool| seconds(|| pool.install(|| simulate(&duel, None, TRIALS, seed)))))
         .collect();
-    let [one, two] = [0, 1].map(|pool| TRIALS as f64 / median(runs.iter().map(|run| run[pool]).collect()));
+    let one = TRIALS as f64 / median(runs.iter().map(|[one, _]| *one).collect());
+    let mut gains: Vec<f64> = runs.iter().map(|[one, two]| one / two).collect();
+    gains.sort_by(f64::total_cmp);
+    let [low, gain, high] = [1, 2, 3].map(|quarter| gains[quarter * gains.len() / 4]);
     println!("rankfile  exact odds               {:9.3} ms", 1e3 * ours);
     println!("rankfile  simulated, one thread    {:9.2} million fights a second", one / 1e6);
-    println!("rankfile  simulated, two threads   {:9.2} million fights a second", two / 1e6);
-    println!(
-        "ratio     two threads to one       {:9.2}  (target 1.8)",
-        median(runs.iter().map(|[one, two]| one / two).collect())
-    );
+    println!("ratio     two threads to one       {gain:9.2}  (target 1.8; quartiles {low:.2} and {high:.2})");
 
     match python(7, &["simulate", "10000"]) {
         Err(error) => println!("skipped the Python baseline: {}", error.to_string().trim_end()),

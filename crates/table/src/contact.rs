@@ -4,7 +4,7 @@ use std::{fmt, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Degrees, Formation, Point, TOLERANCE};
+use crate::{Degrees, Formation, Inches, Point, TOLERANCE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -104,7 +104,7 @@ impl Formation {
         let outline = self.outline();
         let [front_left, front_right, _, rear_left] = outline.corners();
         let outward = (self.pose.facing + Degrees(90.0 * f64::from(face as u8))).as_facing();
-        let size = self.base.size();
+        let size = 2.0 * outline.half / Point::new(self.front_rank().into(), self.ranks().into());
         let rank = |start| Edge { start, along: outline.right(), outward, models: self.front_rank(), pitch: size.x };
         let file = |start| Edge { start, along: -outline.ahead, outward, models: self.ranks(), pitch: size.y };
         match face {
@@ -113,6 +113,17 @@ impl Formation {
             Face::Rear => rank(rear_left),
             Face::Left => file(front_left),
         }
+    }
+
+    /// In close order, with the middle of one face where it was.
+    pub fn closed_up(&self, face: Face) -> Self {
+        let close = Self { gap: Inches::ZERO, ..*self };
+        close.at(close.pose.shifted(self.edge(face).middle() - close.edge(face).middle()))
+    }
+
+    /// The face that looks most nearly this way.
+    pub fn face_towards(&self, facing: Degrees) -> Face {
+        Face::ALL[((facing - self.pose.facing).0 / 90.0).round().rem_euclid(4.0) as usize % 4]
     }
 
     /// The arc that a place lies in. Arcs part at 45° from the corners, and a place on the line is not in a flank.

@@ -46,6 +46,8 @@ pub struct Formation {
     pub base: Base,
     pub files: u16,
     pub models: u16,
+    /// The space between one base and the next, which is none in close order.
+    pub gap: Inches,
 }
 
 impl Formation {
@@ -59,11 +61,20 @@ impl Formation {
     }
 
     pub fn width(&self) -> Inches {
-        Inches(self.base.size().x * f64::from(self.front_rank()))
+        Inches(self.size_of(self.front_rank(), 1).x)
     }
 
     pub fn depth(&self) -> Inches {
-        Inches(self.base.size().y * f64::from(self.ranks()))
+        Inches(self.size_of(1, self.ranks()).y)
+    }
+
+    /// From one base to the next, across and back.
+    fn pitch(&self) -> Point {
+        self.base.size() + self.gap.0
+    }
+
+    fn size_of(&self, files: u16, ranks: u16) -> Point {
+        self.pitch() * Point::new(files.into(), ranks.into()) - self.gap.0
     }
 
     pub fn at(&self, pose: Pose) -> Self {
@@ -72,9 +83,8 @@ impl Formation {
 
     /// The rectangle of so many files and ranks, centred, behind `ranks_ahead` others.
     fn block(&self, files: u16, ranks: u16, ranks_ahead: u16) -> Rect {
-        let (size, ahead) = (self.base.size(), self.pose.ahead());
-        let half = size * Point::new(files.into(), ranks.into()) / 2.0;
-        Rect { centre: self.pose.at - ahead * (size.y * f64::from(ranks_ahead) + half.y), ahead, half }
+        let (half, ahead) = (self.size_of(files, ranks) / 2.0, self.pose.ahead());
+        Rect { centre: self.pose.at - ahead * (self.pitch().y * f64::from(ranks_ahead) + half.y), ahead, half }
     }
 
     /// The rectangle round every base. Its sides are the faces that an enemy fights.
@@ -96,7 +106,7 @@ impl Formation {
             let count = self.files.min(self.models - rank * self.files);
             let middle = self.block(1, 1, rank);
             (0..count).map(move |file| {
-                let across = (f64::from(2 * file + 1) - f64::from(count)) * middle.half.x;
+                let across = (f64::from(2 * file + 1) - f64::from(count)) * self.pitch().x / 2.0;
                 Rect { centre: middle.centre + middle.right() * across, ..middle }
             })
         })

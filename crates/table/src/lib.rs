@@ -8,6 +8,7 @@
 //!     base: Base { width: 20, depth: 20 },
 //!     files: 5,
 //!     models: 20,
+//!     gap: Inches::ZERO,
 //! };
 //! assert!(block(10.0, 0.0).distance_to(&block(18.0, 180.0)).is_about(Inches(8.0)));
 //! ```

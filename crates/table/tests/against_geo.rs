@@ -22,6 +22,7 @@ fn formation() -> impl Strategy<Value = Formation> {
         base: base.into(),
         files,
         models,
+        gap: Inches::ZERO,
     })
 }
 
@@ -86,6 +87,7 @@ fn block(x: f64, y: f64, facing: f64, files: u16) -> Formation {
         base: [20, 20].into(),
         files,
         models: files * 2,
+        gap: Inches::ZERO,
     }
 }
 

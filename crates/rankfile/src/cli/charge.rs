@@ -11,7 +11,6 @@ use super::{Page, Report, args::Common};
 pub fn run(unit: &str, distance: &str, common: &Common) -> Result<Report, Problem> {
     let rules = common.rules()?;
     let regiment = Reader::new(rules.clone()).unit("the unit", unit)?;
-    regiment.check_it_can_move()?;
     let inches = distance
         .trim()
         .trim_end_matches("in")
@@ -30,7 +29,7 @@ pub fn run(unit: &str, distance: &str, common: &Common) -> Result<Report, Proble
     let mut page = Page::default();
     page.strong(format!("{} reach {distance} {} of the time.", regiment.name(), percent(reaches)));
     let roll = match needs {
-        Some(0..=2) => "any roll will do".into(),
+        Some(_) if reaches == 1.0 => "any roll will do".into(),
         Some(roll) => format!("they need {roll} or more"),
         None => "no roll is enough".into(),
     };

@@ -74,7 +74,8 @@ proptest! {
             let kept = clauses.split(", ").filter(|clause| !clause.ends_with(" wide"));
             format!("{}, 3 wide, 40x40mm", kept.collect::<Vec<_>>().join(", "))
         });
-        let fought = with_duel(rules, &a, &b, "", |duel| duel.roll(Cup::with_dice(1, &dice).unwrap(), Some(1)));
+        // Skirmishers close ranks about the middle of their front, so they too stand in full contact.
+let fought = with_duel(rules, &a, &b, "", |duel| duel.roll(Cup::with_dice(1, &dice).unwrap(), Some(1)));
         let units = [(Side::A, "Reds", a.as_str(), 36.0, 24.0, 0.0), (Side::B, "Blues", b.as_str(), 36.0, 24.0, 180.0)];
         let table = play(rules, &units, &dice, &["Reds fight"]);
         let is_flight = |text: &str| text.contains("stays behind") || text.contains(" flee ");

@@ -106,7 +106,7 @@ fn charge_odds() {
 #[test]
 fn what_is_not_applied_is_listed_everywhere() {
     let shell = Shell::new();
-    let archers = line("Archers", "10 models, bow, scouts, halberd, flail");
+    let archers = line("Archers", "10 models, bow, sniper, halberd, flail");
     shell.write("army.toml", format!("units = [\"{archers}\"]"));
     shell.write("table.toml", format!("[[units]]\nside = \"a\"\nunit = \"{archers}\"\nat = [9, 9]"));
     for args in [
@@ -120,7 +120,7 @@ fn what_is_not_applied_is_listed_everywhere() {
     ] {
         let json = shell.json(args);
         for text in [json["ignored"].to_string() + &json["units"][0]["ignored"].to_string(), shell.run(args).out] {
-            assert!(["bow: ", "scouts: ", "flail: "].iter().all(|word| text.contains(word)), "{args:?}: {text}");
+            assert!(["bow: ", "sniper: ", "flail: "].iter().all(|word| text.contains(word)), "{args:?}: {text}");
         }
     }
 }

@@ -166,7 +166,10 @@ fn catalogues_of_either_version() {
             &["ambiguous", "Archers/Sergeant", "Axes/Sergeant"],
         );
         shell.assert_bad(&["charge", "lists/test.cat#Oddity", "--distance", "9"], &["Attacks `special`", "`A4`"]);
-        shell.assert_bad(&["charge", "lists/test.cat#Blob", "--distance", "9"], &["moves 2D6"]);
+        near(
+            shell.json(&["charge", "lists/test.cat#Blob", "--distance", "9"])["reaches"].as_f64().unwrap(),
+            10.0 / 36.0,
+        );
     }
 }
 

@@ -188,6 +188,7 @@ pub fn any_unit(rules: &'static str) -> impl Strategy<Value = String> {
         match item.takes {
             Some(Ward | Parry | Regeneration | Armour) => " (5+)",
             Some(RandomAttacks | MultipleWounds | ImpactHits | Stomps) => " (D3)",
+            Some(RandomMovement) => " (2D6)",
             Some(Breath) => " (S2)",
             _ => "",
         }

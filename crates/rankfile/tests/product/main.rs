@@ -9,6 +9,8 @@ mod commands;
 mod fights;
 mod files;
 mod kit;
+mod manoeuvres;
+mod manual;
 mod moves;
 mod own_rules;
 mod real_data;

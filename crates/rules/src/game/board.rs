@@ -16,14 +16,41 @@ pub struct UnitId(pub u16);
 #[serde(rename_all = "snake_case")]
 pub enum Step {
     Deployment,
+    Scouts,
+    Vanguard,
     Charges,
     /// Charges are closed, and the referee is moving chargers and fleeing units.
     Chargers,
+    /// Units that move at random do so, and ambushers arrive.
+    Compulsory,
     Moves,
     Combat,
     /// The referee is fighting the combats that are left.
     EndOfTurn,
     Over,
+}
+
+impl Step {
+    /// The step whose orders it takes.
+    pub fn like(self) -> Self {
+        match self {
+            Self::Scouts => Self::Deployment,
+            Self::Vanguard => Self::Moves,
+            step => step,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Deployment | Self::Scouts => "deployment",
+            Self::Vanguard => "vanguard moves",
+            Self::Charges => "declaring charges",
+            Self::Chargers | Self::Compulsory => "compulsory moves",
+            Self::Moves => "remaining moves",
+            Self::Combat | Self::EndOfTurn => "combat",
+            Self::Over => "its end",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +71,10 @@ pub enum Mark {
     FrenzyLost,
     StandardLost,
     BreathUsed,
+    /// It scouted or made a vanguard move.
+    StoleAMarch,
+    /// Until it next tries to rally.
+    FeigningFlight,
     /// Wiped when the combat phase starts, too.
     PanicTested,
     FrenzyTested,
@@ -60,12 +91,18 @@ pub enum Mark {
     Sidestepped,
     Reformed,
     SwiftlyReformed,
+    /// It has rolled to come out of ambush.
+    Awaited,
     Fought,
     Pursued,
 }
 
 impl Mark {
-    const FOR_THE_GAME: u64 = Self::FrenzyLost.bit() | Self::StandardLost.bit() | Self::BreathUsed.bit();
+    const FOR_THE_GAME: u64 = Self::FrenzyLost.bit()
+        | Self::StandardLost.bit()
+        | Self::BreathUsed.bit()
+        | Self::StoleAMarch.bit()
+        | Self::FeigningFlight.bit();
 
     const fn bit(self) -> u64 {
         1 << self as u64
@@ -127,17 +164,46 @@ pub struct Charge {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "question", rename_all = "snake_case")]
 pub enum Question {
-    React { unit: UnitId, charger: UnitId, terrified: bool },
-    Redirect { unit: UnitId },
-    Pursue { unit: UnitId, quarry: UnitId },
-    Overrun { unit: UnitId },
+    React {
+        unit: UnitId,
+        charger: UnitId,
+        terrified: bool,
+    },
+    Redirect {
+        unit: UnitId,
+    },
+    Pursue {
+        unit: UnitId,
+        quarry: UnitId,
+    },
+    Overrun {
+        unit: UnitId,
+    },
+    /// After a round of combat. A loser must first pass a test, with this taken off its Leadership.
+    Reform {
+        unit: UnitId,
+        penalty: Option<u16>,
+    },
+    /// Which way a unit that moves at random is to go.
+    Wander {
+        unit: UnitId,
+    },
+    /// Where ambushers come on.
+    Arrive {
+        unit: UnitId,
+    },
 }
 
 impl Question {
     /// The unit whose player must answer.
     pub fn unit(self) -> UnitId {
-        let (Self::React { unit, .. } | Self::Redirect { unit } | Self::Pursue { unit, .. } | Self::Overrun { unit }) =
-            self;
+        let (Self::React { unit, .. }
+        | Self::Redirect { unit }
+        | Self::Pursue { unit, .. }
+        | Self::Overrun { unit }
+        | Self::Reform { unit, .. }
+        | Self::Wander { unit }
+        | Self::Arrive { unit }) = self;
         unit
     }
 }
@@ -162,6 +228,8 @@ pub struct Board {
     pub engagements: Vec<Engagement>,
     pub charges: Vec<Charge>,
     pub questions: Vec<Question>,
+    /// To be asked once every rout is over.
+    pub deferred: Vec<Question>,
     pub routs: Vec<Rout>,
 }
 
@@ -175,7 +243,7 @@ impl std::ops::Index<UnitId> for Board {
 
 impl Board {
     pub(super) fn new(pieces: Vec<Piece>) -> Self {
-        let (engagements, charges, questions, routs) = Default::default();
+        let (engagements, charges, questions, deferred, routs) = Default::default();
         Self {
             turn: 0,
             side: Side::A,
@@ -185,6 +253,7 @@ impl Board {
             engagements,
             charges,
             questions,
+            deferred,
             routs,
         }
     }
@@ -220,9 +289,9 @@ impl Board {
                     }
                 }
             }
-            Change::Placed { unit, pose, files } => {
+            Change::Placed { unit, pose, files, gap } => {
                 let formation = &mut self.piece(unit).formation;
-                (formation.pose, formation.files) = (pose, files);
+                (formation.pose, formation.files, formation.gap) = (pose, files, gap);
             }
             Change::Spent { unit, inches } => self.piece(unit).spent = inches,
             Change::Wounded { unit, wounds, models } => {
@@ -237,10 +306,12 @@ impl Board {
                     self.engagements.retain(|engagement| !engagement.units.contains(&unit));
                     self.charges.retain(|charge| charge.unit != unit);
                     self.questions.retain(|question| question.unit() != unit);
+                    self.deferred.retain(|question| question.unit() != unit);
                     self.routs.iter_mut().for_each(|rout| rout.pursuers.retain(|&pursuer| pursuer != unit));
                 }
             }
             Change::Marked { unit, mark } => self.piece(unit).marks |= mark.bit(),
+            Change::Unmarked { unit, mark } => self.piece(unit).marks &= !mark.bit(),
             Change::Declared(charge) => self.charges.push(charge),
             Change::ChargeEnded { unit } => self.charges.retain(|charge| charge.unit != unit),
             Change::Engaged(engagement) => {
@@ -251,7 +322,10 @@ impl Board {
             }
             Change::Parted { units } => self.engagements.retain(|engagement| engagement.units != units),
             Change::Asked(question) => self.questions.push(question),
-            Change::Answered(question) => self.questions.retain(|&other| other != question),
+            Change::Deferred(question) => self.deferred.push(question),
+            Change::Answered(question) => [&mut self.questions, &mut self.deferred]
+                .into_iter()
+                .for_each(|list| list.retain(|&other| other != question)),
             Change::Broke { unit, from } => self.routs.push(Rout { unit, from, pursuers: vec![] }),
             Change::Pursues { unit, quarry } => {
                 self.routs.iter_mut().filter(|rout| rout.unit == quarry).for_each(|rout| rout.pursuers.push(unit));

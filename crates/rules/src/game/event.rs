@@ -31,6 +31,8 @@ pub enum Change {
         unit: UnitId,
         pose: Pose,
         files: u16,
+        #[serde(default)]
+        gap: Inches,
     },
     Spent {
         unit: UnitId,
@@ -50,6 +52,10 @@ pub enum Change {
         unit: UnitId,
         mark: Mark,
     },
+    Unmarked {
+        unit: UnitId,
+        mark: Mark,
+    },
     Declared(Charge),
     ChargeEnded {
         unit: UnitId,
@@ -60,6 +66,7 @@ pub enum Change {
         units: [UnitId; 2],
     },
     Asked(Question),
+    Deferred(Question),
     Answered(Question),
     Broke {
         unit: UnitId,
@@ -86,7 +93,7 @@ impl Event {
 
 impl Change {
     pub(crate) fn placed(unit: UnitId, formation: &Formation) -> Self {
-        Self::Placed { unit, pose: formation.pose, files: formation.files }
+        Self::Placed { unit, pose: formation.pose, files: formation.files, gap: formation.gap }
     }
 
     /// Every unit that it names.
@@ -98,12 +105,13 @@ impl Change {
             | Self::Asked(Question::React { unit, charger: other, .. } | Question::Pursue { unit, quarry: other })
             | Self::Broke { unit, from: other }
             | Self::Pursues { unit, quarry: other } => vec![unit, other],
-            Self::Asked(question) | Self::Answered(question) => vec![question.unit()],
+            Self::Asked(question) | Self::Deferred(question) | Self::Answered(question) => vec![question.unit()],
             Self::Placed { unit, .. }
             | Self::Spent { unit, .. }
             | Self::Wounded { unit, .. }
             | Self::Became { unit, .. }
             | Self::Marked { unit, .. }
+            | Self::Unmarked { unit, .. }
             | Self::ChargeEnded { unit }
             | Self::RoutEnded { unit } => vec![unit],
         }

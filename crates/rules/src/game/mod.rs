@@ -139,15 +139,8 @@ impl Game {
                 Order::PressOn { .. } => refuse(Rule::Redirect, format!("{name} have no charge to redirect.")),
                 _ => refuse(Rule::Reaction, format!("{name} have no charge to react to.")),
             },
-            (Pending::Orders { step, .. }, Some(due)) if step != due => {
-                let what = ["deployment", "declaring charges", "", "remaining moves", "combat", "", ""];
-                refuse(
-                    Rule::Turn,
-                    format!(
-                        "That order belongs to {}, and the turn is at {}.",
-                        what[due as usize], what[step as usize]
-                    ),
-                )
+            (Pending::Orders { step, .. }, Some(due)) if step.like() != due => {
+                refuse(Rule::Turn, format!("That order belongs to {}, and the game is at {}.", due.name(), step.name()))
             }
             (Pending::Orders { side, .. }, _) => match order.unit() {
                 Some(unit) if self.setup.side(unit) != side && !matches!(order, Order::Fight { .. }) => {

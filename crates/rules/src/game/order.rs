@@ -39,6 +39,7 @@ pub enum Order {
         unit: UnitId,
         target: UnitId,
     },
+    /// Also keeps a unit as it stands when it could reform or turn.
     Hold {
         unit: UnitId,
     },
@@ -155,6 +156,10 @@ impl Order {
                     matches!(self, Self::Hold { .. } | Self::Flee { .. } | Self::StandAndShoot { .. })
                 }
                 Question::Redirect { .. } => matches!(self, Self::Charge { .. } | Self::PressOn { .. }),
+                Question::Reform { .. } | Question::Wander { .. } => {
+                    matches!(self, Self::Hold { .. } | Self::Reform { .. })
+                }
+                Question::Arrive { .. } => matches!(self, Self::Deploy { .. }),
                 Question::Pursue { .. } => matches!(self, Self::Pursue { .. } | Self::Restrain { .. }),
                 Question::Overrun { .. } => {
                     matches!(self, Self::Overrun { .. } | Self::Pursue { .. } | Self::Restrain { .. })

@@ -6,7 +6,7 @@ use rankfile_dice::Cup;
 use rankfile_table::{Point, Pose};
 use serde::{Deserialize, Serialize};
 
-use super::{Army, Change, Event, Game, Order, Setup, Status};
+use super::{Army, Change, Event, Game, Order, Question, Setup, Status};
 use crate::{
     FORMAT, Problem, Ruleset, Side, Source, check_format,
     ruleset::Recipe,
@@ -187,14 +187,18 @@ impl Record {
 fn is_sound(change: &Change, setup: &Setup) -> bool {
     change.units().into_iter().all(|unit| setup.has(unit))
         && match *change {
-            Change::Placed { pose, files, .. } => {
-                (1..=MOST_FILES).contains(&files) && pose.at.abs().max_element() < 1e4 && pose.facing.0.abs() <= 360.0
+            Change::Placed { pose, files, gap, .. } => {
+                (0.0..=12.0).contains(&gap.0)
+                    && (1..=MOST_FILES).contains(&files)
+                    && pose.at.abs().max_element() < 1e4
+                    && pose.facing.0.abs() <= 360.0
             }
             Change::Wounded { unit, wounds, models } => {
                 models <= setup.regiment(unit).unit().models && wounds <= 10 * models
             }
             Change::Became { status, .. } => status != Status::Engaged,
             Change::Engaged(engagement) => engagement.units.map(|unit| setup.side(unit)) == Side::BOTH,
+            Change::Deferred(question) => matches!(question, Question::Reform { .. }),
             _ => true,
         }
 }

@@ -151,7 +151,13 @@ impl Setup {
             let regiment = self.regiment(unit);
             let unit = regiment.unit();
             Piece::waiting(
-                Formation { pose: Pose::default(), base: unit.base, files: unit.wide, models: unit.models },
+                Formation {
+                    pose: Pose::default(),
+                    base: unit.base,
+                    files: unit.wide,
+                    models: unit.models,
+                    gap: regiment.gap(),
+                },
                 regiment.wounds(),
             )
         };

@@ -112,6 +112,7 @@ rules! {
     Restraint = "combat.restraint",
     Overrun = "combat.overrun",
     FreshEnemy = "combat.fresh-enemy",
+    CombatReform = "combat.reform",
     Champion = "command.champion",
     Standard = "command.standard",
     LastStand = "command.last-stand",

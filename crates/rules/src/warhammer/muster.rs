@@ -64,6 +64,7 @@ impl Regiment {
             troop: troop.clone(),
             effects: vec![],
             weapon: None,
+            flying_movement: rules.options.flying_movement,
         };
         check_it_can_fight(&regiment)?;
         regiment.equip(own.as_deref().unwrap_or(rules))?;
@@ -90,7 +91,8 @@ impl Regiment {
         let own = self.unit.gear.iter().map(|carried| (carried.clone(), Some(Part::Rider)));
         let mount =
             self.unit.mount.iter().flat_map(|mount| &mount.gear).map(|carried| (carried.clone(), Some(Part::Mount)));
-        let built_in = self.troop.rules.iter().map(|carried| (carried.clone(), None));
+        let rolled = self.rolled_movement().map(|dice| Carried { name: "random movement".into(), value: Some(dice) });
+        let built_in = self.troop.rules.iter().cloned().chain(rolled).map(|carried| (carried, None));
         let mut held: Vec<(&Item, Option<Part>, Carried)> = vec![];
         for (carried, part) in own.chain(mount).chain(built_in).collect::<Vec<_>>() {
             let aspect = Aspect::Gear(carried.name.clone());
@@ -126,6 +128,13 @@ impl Regiment {
             }
             held.push((item, part, carried.clone()));
             self.take_up(item, &carried, part, effects);
+        }
+        if let Some((dice, _)) = self.random_movement().filter(|(dice, _)| dice.as_pool().is_none()) {
+            return unfit(
+                Aspect::Stat(Stat::M),
+                format!("{dice} cannot be a random Movement"),
+                "give it from one to five D6, like `M(2D6)`",
+            );
         }
         Ok(())
     }

@@ -6,7 +6,9 @@ use rankfile_table::{Formation, Inches};
 use super::{
     Command, Condition, Conditions, Effect, LeadershipTest, Profile, Quality, Stat, TroopRules, TroopType, Unit,
 };
-use crate::{Problem, ruleset::RuleId};
+use crate::ruleset::RuleId;
+
+const LOOSE_GAP: Inches = Inches(0.5);
 
 /// The parts of one model that strike apart. A model on foot is all rider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +41,7 @@ pub struct Regiment {
     pub(super) troop: TroopRules,
     pub(super) effects: Vec<Granted>,
     pub(super) weapon: Option<Weapon>,
+    pub(super) flying_movement: u8,
     pub(super) ignored: Vec<String>,
 }
 
@@ -124,26 +127,37 @@ impl Regiment {
         wounds.checked_sub(1).map_or(0, |rest| rest % self.wounds_each() + 1)
     }
 
+    /// Nothing, if it moves at random.
     pub fn movement(&self) -> Inches {
         let is_pulled = self.unit.mount.is_some() && self.of_machine(Stat::M).is_none();
-        let pace = self.carrier(Stat::M).and_then(Dice::as_fixed).unwrap_or(0);
-        Inches(self.kit().modified(Stat::M, pace.saturating_sub(if is_pulled { self.troop.burden } else { 0 })).into())
+        let on_foot = self.carrier(Stat::M).and_then(Dice::as_fixed).unwrap_or(0);
+        let pace = if self.kit().has(Quality::Flies) { self.flying_movement } else { on_foot };
+        let pace = self.kit().modified(Stat::M, pace.saturating_sub(if is_pulled { self.troop.burden } else { 0 }));
+        if self.moves_at_random() { Inches::ZERO } else { Inches(pace.into()) }
     }
 
-    /// Refuses a unit that cannot be moved on the table.
-    pub fn check_it_can_move(&self) -> Result<(), Problem> {
-        match self.carrier(Stat::M).filter(|movement| movement.as_fixed().is_none()) {
-            Some(dice) => {
-                Err(Problem::new(format!("{} moves {dice}, and random movement is not applied", self.name()))
-                    .with_help("give it a fixed Movement, like `M7`"))
-            }
-            None => Ok(()),
-        }
+    /// The dice that it has for a Movement, if it has.
+    pub(super) fn rolled_movement(&self) -> Option<Dice> {
+        self.carrier(Stat::M).filter(|movement| movement.as_fixed().is_none())
+    }
+
+    pub(crate) fn random_movement(&self) -> Option<(Dice, &Granted)> {
+        self.kit().largest(|effect| effect.random_movement)
+    }
+
+    pub fn moves_at_random(&self) -> bool {
+        self.random_movement().is_some()
     }
 
     /// The dice that it charges, flees and pursues with.
     pub fn pace(&self) -> Pool {
-        if self.kit().has(Quality::Swiftstride) { Pool::highest(2, 3) } else { Pool::TWO_DICE }
+        let usual = if self.kit().has(Quality::Swiftstride) { Pool::highest(2, 3) } else { Pool::TWO_DICE };
+        self.random_movement().and_then(|(dice, _)| dice.as_pool()).unwrap_or(usual)
+    }
+
+    /// The space between its bases when it is not fighting.
+    pub fn gap(&self) -> Inches {
+        if self.kit().has(Quality::Loose) { LOOSE_GAP } else { Inches::ZERO }
     }
 
     /// The longest charge that the dice allow.
@@ -152,7 +166,8 @@ impl Regiment {
     }
 
     pub fn charge_reaches(&self, roll: u32, distance: Inches) -> bool {
-        self.movement() > Inches::ZERO && distance.is_within(self.movement() + Inches(roll.into()))
+        (self.movement() > Inches::ZERO || self.moves_at_random())
+            && distance.is_within(self.movement() + Inches(roll.into()))
     }
 
     /// Its effects away from any fight, with its frenzy if it has any.

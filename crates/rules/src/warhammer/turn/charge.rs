@@ -9,6 +9,7 @@ use crate::{
     Side,
     game::{Change, Charge, Engagement, Status, UnitId},
     ruleset::Rule,
+    warhammer::Quality,
     words::count,
 };
 
@@ -41,44 +42,63 @@ impl<'a> View<'a> {
 
     /// Friends that have declared charges will have moved off by then, so they do not count as in the way.
     pub fn has_a_way_in(self, charge: Charge) -> bool {
-        let stays =
-            |&other: &UnitId| other != charge.target && !self.board.charges.iter().any(|charge| charge.unit == other);
-        let obstacles = self.obstacles(self.others(charge.unit).filter(stays), Inches::ZERO);
+        let stays = |&other: &UnitId| !self.board.charges.iter().any(|charge| charge.unit == other);
+        let obstacles = self.in_a_chargers_way(charge, stays);
         if self.board[charge.target].is_fleeing() {
             return self.way_to_fugitive(charge, &obstacles).is_some();
         }
-        self.approach(charge, &obstacles).best(ANY_LANE, self.may_close_the_gap(charge.target), |_| true).is_some()
+        self.approach(charge, &obstacles)
+            .best(ANY_LANE, self.may_close_the_gap(charge.target), |path| {
+                self.can_land(charge, &[path.mover, path.target])
+            })
+            .is_some()
     }
 
-    fn in_a_chargers_way(self, charge: Charge) -> Vec<Obstacle> {
-        self.obstacles(self.others(charge.unit).filter(|&other| other != charge.target), Inches::ZERO)
+    /// The table's edges, and those of the other units that count, unless it flies over them.
+    fn in_a_chargers_way(self, charge: Charge, counts: impl Fn(&UnitId) -> bool) -> Vec<Obstacle> {
+        let flies = self.kit(charge.unit).has(Quality::Flies);
+        self.obstacles(
+            self.others(charge.unit).filter(|other| *other != charge.target && !flies && counts(other)),
+            Inches::ZERO,
+        )
+    }
+
+    /// A flyer passes over other units, but cannot end on one.
+    fn can_land(self, charge: Charge, ends: &[Formation]) -> bool {
+        let is_under =
+            |other: UnitId| other != charge.target && ends.iter().any(|end| end.overlaps(self.formation(other)));
+        !self.kit(charge.unit).has(Quality::Flies) || !self.others(charge.unit).any(is_under)
     }
 
     /// Keeps clear of other enemies if it can.
-    pub fn way_in(self, charge: Charge, lane: Range<f64>) -> Option<Path> {
-        let obstacles = self.in_a_chargers_way(charge);
+    fn way_in(self, charge: Charge, lane: Range<f64>) -> Option<Path> {
+        let obstacles = self.in_a_chargers_way(charge, |_| true);
+        let lands = |path: &Path| self.can_land(charge, &[path.mover, path.target]);
         let approach = self.approach(charge, &obstacles);
         let bystanders: Vec<_> = self
             .enemies(charge.unit)
             .filter(|&other| other != charge.target)
             .map(|other| self.formation(other))
             .collect();
-        let is_alone = |path: &Path| bystanders.iter().all(|other| path.mover.front_meets(other).is_none());
+        let is_alone =
+            |path: &Path| lands(path) && bystanders.iter().all(|other| path.mover.front_meets(other).is_none());
         (approach.best(lane.clone(), false, is_alone))
-            .or_else(|| approach.best(lane.clone(), self.may_close_the_gap(charge.target), |_| true))
+            .or_else(|| approach.best(lane.clone(), self.may_close_the_gap(charge.target), lands))
             .or_else(|| if lane == ANY_LANE { None } else { self.way_in(charge, ANY_LANE) })
     }
 
     /// Where a charger first touches a fleeing unit. It need not swing flush, so the least wheel that reaches will do.
-    fn way_to_fugitive(self, Charge { unit, target, .. }: Charge, obstacles: &[Obstacle]) -> Option<Formation> {
-        let (mover, target) = (self.formation(unit), self.formation(target));
+    fn way_to_fugitive(self, charge: Charge, obstacles: &[Obstacle]) -> Option<Formation> {
+        let (mover, target) = (self.formation(charge.unit), self.formation(charge.target));
         let widest = Degrees(self.options().charge_wheel.into());
         let fan = (1..=CHASE_WHEELS)
             .flat_map(|step| Hand::BOTH.map(|hand| widest * (hand.sign() * f64::from(step) / f64::from(CHASE_WHEELS))));
         std::iter::once(Degrees(0.0)).chain(fan).find_map(|turn| {
             let wheeled = mover.wheeled(turn);
             let run = run_to(&wheeled, target).filter(|_| Motion::wheel(mover, turn).is_free(mover, obstacles))?;
-            Motion::forward(&wheeled, run).is_free(&wheeled, obstacles).then(|| wheeled.advanced(run))
+            let end = wheeled.advanced(run);
+            (Motion::forward(&wheeled, run).is_free(&wheeled, obstacles) && self.can_land(charge, &[end]))
+                .then_some(end)
         })
     }
 
@@ -154,12 +174,11 @@ impl Referee<'_> {
             return false;
         }
         if self.board[target].is_fleeing() {
-            if let Some(end) = view.way_to_fugitive(charge, &view.in_a_chargers_way(charge)) {
+            if let Some(end) = view.way_to_fugitive(charge, &view.in_a_chargers_way(charge, |_| true)) {
                 self.run_down(unit, target, &end);
                 return true;
             }
-        } else if let Some(path) = view.way_in(charge, lane) {
-            self.engage(charge, &path, Rule::ChargeMove);
+        } else if self.go_in(charge, lane, Rule::ChargeMove) {
             return true;
         }
         self.note(Rule::ChargeMove, format!("{} find no way in to {}.", self.name(unit), self.name(target)), []);
@@ -176,7 +195,14 @@ impl Referee<'_> {
         self.panic(witnesses, fugitive, "are destroyed");
     }
 
-    pub fn engage(&mut self, Charge { unit, target, face }: Charge, path: &Path, rule: Rule) {
+    /// Brings a charger into contact. Returns false if there is no way.
+    pub fn go_in(&mut self, charge: Charge, lane: Range<f64>, rule: Rule) -> bool {
+        self.close_ranks(charge.unit, Face::Front);
+        self.close_ranks(charge.target, charge.face);
+        self.view().way_in(charge, lane).inspect(|path| self.engage(charge, path, rule)).is_some()
+    }
+
+    fn engage(&mut self, Charge { unit, target, face }: Charge, path: &Path, rule: Rule) {
         let wheel = if path.wheel.abs().0 < 0.05 {
             String::new()
         } else {
@@ -202,7 +228,9 @@ impl Referee<'_> {
             self.note(Rule::ChargeMove, text, [Change::placed(target, &path.target)]);
         }
         let view = self.view();
-        let others = view.enemies(unit).filter(|&other| other != target && !self.board[other].is_fleeing());
+        let others = view.enemies(unit).filter(|&other| {
+            other != target && !self.board[other].is_fleeing() && view.formation(other).gap == Inches::ZERO
+        });
         let drawn_in: Vec<_> =
             others.filter_map(|other| Some((other, path.mover.front_meets(view.formation(other))?))).collect();
         for (other, face) in drawn_in {

@@ -36,7 +36,7 @@ impl View<'_> {
         units
     }
 
-    fn touching(self, Engagement { units, faces, .. }: &Engagement, side: Side) -> Option<Touching> {
+    pub fn touching(self, Engagement { units, faces, .. }: &Engagement, side: Side) -> Option<Touching> {
         let edge = |side: Side| self.formation(units[side]).edge(faces[side]);
         edge(side).touching(&edge(side.other()))
     }
@@ -175,6 +175,13 @@ impl Referee<'_> {
         let winners =
             melee.fighters.iter().filter(|fighter| round.defeat.is_some_and(|defeat| defeat.loser != fighter.side));
         winners.for_each(|winner| self.offer_pursuit(winner, &engagements, &broken));
+        for (index, &unit) in units.iter().enumerate() {
+            let defeat = round.defeat.filter(|defeat| defeat.loser == self.setup.side(unit));
+            let penalty =
+                defeat.map(|defeat| if melee.nerve(index).steadfast.is_some() { 0 } else { defeat.margin as u16 });
+            let stands = self.board[unit].is_on_table() && !self.board[unit].is_fleeing();
+            self.also(stands.then_some(Change::Deferred(Question::Reform { unit, penalty })));
+        }
     }
 
     fn lose_standard(&mut self, unit: UnitId, had_one: bool, has_broken: bool) {

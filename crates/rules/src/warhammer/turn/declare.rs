@@ -45,6 +45,20 @@ impl View<'_> {
         Ok(Reach { distance, face })
     }
 
+    fn check_it_may_charge(self, unit: UnitId) -> Result<(), Refusal> {
+        self.check_it_is_free(unit, Rule::DeclareCharge)?;
+        if self.board[unit].has(Mark::StoleAMarch) && (self.board.turn, self.board.side) == (1, self.board.first) {
+            for quality in [Quality::Scouts, Quality::Vanguard] {
+                self.check_it_lacks(
+                    unit,
+                    quality,
+                    "went ahead of the army, and cannot charge before the enemy has had a turn",
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     fn targets(self, unit: UnitId) -> impl Iterator<Item = UnitId> {
         let in_range =
             move |&target: &UnitId| self.distance(unit, target).is_within(self.regiment(unit).longest_charge());
@@ -52,8 +66,7 @@ impl View<'_> {
     }
 
     pub fn charges(self) -> impl Iterator<Item = Order> {
-        let free =
-            self.of_side(self.board.side).filter(move |&unit| self.check_it_is_free(unit, Rule::DeclareCharge).is_ok());
+        let free = self.of_side(self.board.side).filter(move |&unit| self.check_it_may_charge(unit).is_ok());
         free.flat_map(move |unit| self.targets(unit).map(move |target| Order::Charge { unit, target }))
     }
 
@@ -92,7 +105,7 @@ impl View<'_> {
 
 impl Referee<'_> {
     pub fn declare(&mut self, unit: UnitId, target: UnitId) -> Result<(), Refusal> {
-        self.view().check_it_is_free(unit, Rule::DeclareCharge)?;
+        self.view().check_it_may_charge(unit)?;
         let reach = self.view().measure_charge(unit, target)?;
         self.announce_charge(unit, target, reach);
         Ok(())
@@ -128,6 +141,9 @@ impl Referee<'_> {
         let text = format!("{} {}.", self.name(unit), if flees { "flee from the charge" } else { "hold" });
         self.note(Rule::Reaction, text, [Change::Answered(question)]);
         if flees {
+            if !terrified && !self.board[unit].is_fleeing() && self.view().kit(unit).has(Quality::FeignsFlight) {
+                self.also([Change::Marked { unit, mark: Mark::FeigningFlight }]);
+            }
             self.flee_from(unit, charger);
             let view = self.view();
             let may_redirect = view.is_charging(charger, unit) && !self.board[charger].has(Mark::Redirected);
@@ -158,10 +174,8 @@ impl Referee<'_> {
     pub fn test_a_frenzy(&mut self) -> bool {
         let view = self.view();
         let berserk = view.of_side(self.board.side).find_map(|unit| {
-            let rule = view.kit(unit).source_of(Quality::Frenzy)?.rule.clone();
-            view.check_it_is_free(unit, Rule::DeclareCharge)
-                .ok()
-                .filter(|()| !self.board[unit].has(Mark::FrenzyTested))?;
+            let rule = view.rule_of(unit, Quality::Frenzy)?;
+            view.check_it_may_charge(unit).ok().filter(|()| !self.board[unit].has(Mark::FrenzyTested))?;
             let target = view.nearest(unit, view.targets(unit))?;
             Some((unit, rule, target, view.measure_charge(unit, target).ok()?))
         });

@@ -5,8 +5,9 @@ use rankfile_table::{Degrees, Face, Formation, Inches, Point, Pose, Rect, TOLERA
 use super::{Referee, View};
 use crate::{
     Problem, Side,
-    game::{Change, Choice, Engagement, Misplaced, Refusal, Setup, Status, Step, UnitId},
+    game::{Board, Change, Choice, Engagement, Mark, Misplaced, Refusal, Setup, Status, Step, UnitId},
     ruleset::Rule,
+    warhammer::{Kit, Quality},
 };
 
 pub(super) fn zone(setup: &Setup, side: Side) -> Rect {
@@ -27,7 +28,7 @@ pub(super) fn check(setup: &Setup) -> Result<(), Misplaced> {
     for unit in setup.ids() {
         let (view, name) = (View { setup, board: &board }, setup.name(unit));
         let misplaced = |problem| Misplaced { unit: Some(unit), problem };
-        setup.regiment(unit).check_it_can_move().map_err(misplaced)?;
+
         let pose = match &setup.position {
             Some(poses) => poses[usize::from(unit.0)],
             None => view.free_place(unit).ok_or_else(|| {
@@ -58,15 +59,33 @@ pub(super) fn check(setup: &Setup) -> Result<(), Misplaced> {
 }
 
 impl View<'_> {
+    /// Those still to be placed in this step. Scouts come after the rest, and ambushers not at all.
     fn waiting(self, side: Side) -> impl Iterator<Item = UnitId> {
-        self.setup.ids_of(side).filter(move |&unit| self.board.status(unit) == Status::Waiting)
+        let is_due = move |kit: Kit| {
+            !kit.has(Quality::Ambushers) && kit.has(Quality::Scouts) == (self.board.step == Step::Scouts)
+        };
+        self.setup
+            .ids_of(side)
+            .filter(move |&unit| self.board.status(unit) == Status::Waiting && is_due(self.kit(unit)))
+    }
+
+    fn open_ground(self, side: Side) -> Rect {
+        if self.board.step == Step::Scouts { self.setup.table() } else { zone(self.setup, side) }
+    }
+
+    pub fn check_it_is_clear(self, unit: UnitId, place: &Formation) -> Result<(), Refusal> {
+        let Some(other) = self.crowding(unit, place) else { return Ok(()) };
+        self.refuse(
+            Rule::Spacing,
+            format!("{} would be within {} of {}.", self.name(unit), self.clearance(unit, other), self.name(other)),
+        )
     }
 
     /// The unit that stands too near a place, if any does.
     pub fn crowding(self, unit: UnitId, place: &Formation) -> Option<UnitId> {
         self.others(unit).find(|&other| {
-            let other = self.formation(other);
-            place.overlaps(other) || !self.spacing().is_within(place.distance_to(other))
+            place.overlaps(self.formation(other))
+                || !self.clearance(unit, other).is_within(place.distance_to(self.formation(other)))
         })
     }
 
@@ -92,7 +111,7 @@ impl View<'_> {
     }
 
     pub fn deployments(self) -> Vec<Choice> {
-        let zone = zone(self.setup, self.board.side);
+        let zone = self.open_ground(self.board.side);
         self.waiting(self.board.side)
             .filter_map(|unit| Some(Choice::Deploy { unit, zone, free: self.free_place(unit)? }))
             .collect()
@@ -105,12 +124,16 @@ impl Referee<'_> {
             self.set_down(unit, pose);
         }
         for units in self.setup.ids_of(Side::A).flat_map(|a| self.setup.ids_of(Side::B).map(move |b| [a, b])) {
-            let [a, b] = units.map(|unit| &self.board[unit].formation);
+            let [a, b] = units.map(|unit| self.board[unit].formation);
             let faces = a
-                .front_meets(b)
+                .front_meets(&b)
                 .map(|face| [Face::Front, face])
-                .or_else(|| b.front_meets(a).map(|face| [face, Face::Front]));
-            if let Some(faces) = faces {
+                .or_else(|| b.front_meets(&a).map(|face| [face, Face::Front]));
+            let touch_when_closed = |faces: &[Face; 2]| {
+                a.closed_up(faces[0]).edge(faces[0]).touching(&b.closed_up(faces[1]).edge(faces[1])).is_some()
+            };
+            if let Some(faces) = faces.filter(touch_when_closed) {
+                Side::BOTH.into_iter().for_each(|side| self.close_ranks(units[side], faces[side]));
                 let text = format!("{} and {} start in close combat.", self.name(units[0]), self.name(units[1]));
                 self.note(
                     Rule::Contact,
@@ -122,7 +145,7 @@ impl Referee<'_> {
         self.start_turn(1, Side::A);
     }
 
-    fn set_down(&mut self, unit: UnitId, pose: Pose) {
+    pub fn set_down(&mut self, unit: UnitId, pose: Pose) {
         let pose = Pose { facing: pose.facing.as_facing(), ..pose };
         let text = format!(
             "{} stand at {}, {}, facing {}.",
@@ -163,24 +186,29 @@ impl Referee<'_> {
     pub fn deploy(&mut self, unit: UnitId, pose: Pose) -> Result<(), Refusal> {
         let (view, name, side) = (self.view(), self.name(unit), self.board.side);
         let place = view.formation(unit).at(pose);
-        if self.board.status(unit) != Status::Waiting {
-            return view.refuse(Rule::Deployment, format!("{name} are already deployed."));
+        if !view.waiting(side).any(|waiting| waiting == unit) {
+            return view.refuse(Rule::Deployment, format!("{name} are not among those to be deployed now."));
         }
-        if !pose.at.is_finite() || !pose.facing.0.is_finite() || !place.is_inside(&zone(self.setup, side)) {
+        if !pose.at.is_finite() || !pose.facing.0.is_finite() || !place.is_inside(&view.open_ground(side)) {
             return view.refuse(Rule::Deployment, format!("{name} would not be wholly inside their deployment zone."));
         }
-        if let Some(other) = view.crowding(unit, &place) {
-            return view
-                .refuse(Rule::Spacing, format!("{name} would be within {} of {}.", view.spacing(), self.name(other)));
-        }
+        view.check_it_is_clear(unit, &place)?;
         self.set_down(unit, pose);
-        self.also([Change::Stepped { turn: 0, side: side.other(), step: Step::Deployment }]);
+        self.also(
+            (!place.is_inside(&zone(self.setup, side))).then_some(Change::Marked { unit, mark: Mark::StoleAMarch }),
+        );
+        self.hand_over(side.other(), self.board.step);
         Ok(())
+    }
+
+    fn hand_over(&mut self, side: Side, step: Step) {
+        self.also([Change::Stepped { turn: 0, side, step }]);
     }
 
     /// Moves on from a side that has nothing that it can place. Returns false if it has something.
     pub fn pass_deployment_on(&mut self) -> bool {
-        let (view, side) = (self.view(), self.board.side);
+        let (view, Board { side, step, first, .. }) = (self.view(), &*self.board);
+        let (side, step, first) = (*side, *step, *first);
         if view.waiting(side).any(|unit| view.free_place(unit).is_some()) {
             return false;
         }
@@ -193,16 +221,36 @@ impl Referee<'_> {
                 format!("There is no room left for {}, who take no part.", self.name(unit)),
             );
         }
-        if is_done {
-            // The sides alternate, so the smaller army finishes first, or else the one that began.
-            let size = |side: Side| self.setup.army(side).units.len();
-            let began = self.board.first;
-            let quicker = if size(began) <= size(began.other()) { began } else { began.other() };
-            let first = self.roll_off(Rule::FirstTurn, "for the first turn", Some(quicker));
-            self.start_turn(1, first);
-        } else {
-            self.also([Change::Stepped { turn: 0, side: side.other(), step: Step::Deployment }]);
+        match (is_done, step) {
+            (false, _) => self.hand_over(side.other(), step),
+            (true, Step::Deployment) => self.hand_over(first, Step::Scouts),
+            (true, _) => self.begin_vanguard(&[first, first.other()]),
         }
         true
+    }
+
+    /// For the first of these sides that has any, and otherwise the battle begins.
+    fn begin_vanguard(&mut self, sides: &[Side]) {
+        let view = self.view();
+        let vanguard = sides
+            .iter()
+            .find_map(|&side| Some((side, view.of_side(side).find_map(|unit| view.rule_of(unit, Quality::Vanguard))?)));
+        if let Some((side, rule)) = vanguard {
+            self.record(rule, format!("The vanguard of {} may move.", self.setup.army(side).name), vec![], []);
+            return self.hand_over(side, Step::Vanguard);
+        }
+        // The sides alternate, so the smaller army finishes first, or else the one that began.
+        let is_in_line = |&unit: &UnitId| {
+            ![Quality::Scouts, Quality::Ambushers].into_iter().any(|quality| view.kit(unit).has(quality))
+        };
+        let (size, began) = (|side: Side| self.setup.ids_of(side).filter(is_in_line).count(), self.board.first);
+        let quicker = if size(began) <= size(began.other()) { began } else { began.other() };
+        let first = self.roll_off(Rule::FirstTurn, "for the first turn", Some(quicker));
+        self.start_turn(1, first);
+    }
+
+    pub fn end_vanguard(&mut self) {
+        let Board { side, first, .. } = *self.board;
+        self.begin_vanguard((side == first).then_some(side.other()).as_slice());
     }
 }

@@ -114,8 +114,8 @@ impl Referee<'_> {
                 continue;
             }
             let expendable =
-                view.kit(cause).source_of(Quality::Expendable).filter(|_| !view.kit(unit).has(Quality::Expendable));
-            if let Some(rule) = expendable.map(|source| source.rule.clone()) {
+                view.rule_of(cause, Quality::Expendable).filter(|_| !view.kit(unit).has(Quality::Expendable));
+            if let Some(rule) = expendable {
                 self.record(
                     rule,
                     format!("{} do not panic at the fate of {}.", self.name(unit), self.name(cause)),
@@ -144,11 +144,19 @@ impl Referee<'_> {
         let mut fleeing: Vec<UnitId> = self.setup.ids_of(self.board.side).filter(is_due).collect();
         fleeing.retain(|&unit| {
             let rallies = self.test(self.view().rally_test(unit), self.id(Rule::Rally), unit, "to rally");
-            if rallies {
-                self.also([
-                    Change::Became { unit, status: Status::Ready },
-                    Change::Marked { unit, mark: Mark::Rallied },
-                ]);
+            let feint =
+                self.view().rule_of(unit, Quality::FeignsFlight).filter(|_| self.board[unit].has(Mark::FeigningFlight));
+            self.also(feint.is_some().then_some(Change::Unmarked { unit, mark: Mark::FeigningFlight }));
+            let ready = Change::Became { unit, status: Status::Ready };
+            match (rallies, feint) {
+                (true, Some(rule)) => self.record(
+                    rule,
+                    format!("{} only feigned flight, and may move.", self.name(unit)),
+                    vec![],
+                    [ready],
+                ),
+                (true, None) => self.also([ready, Change::Marked { unit, mark: Mark::Rallied }]),
+                (false, _) => {}
             }
             !rallies
         });

@@ -1,5 +1,6 @@
 //! The turn of 8th edition on a real table. A [`View`] measures and judges; a [`Referee`] rolls and changes things.
 
+mod ambush;
 mod charge;
 pub(super) mod chase;
 mod combat;
@@ -9,8 +10,10 @@ mod flight;
 mod moves;
 mod pursuit;
 mod referee;
+mod reform;
 mod victory;
 mod view;
+mod wander;
 
 use rankfile_table::Rect;
 
@@ -57,10 +60,18 @@ impl Edition for Eighth {
             (Some(&Question::Redirect { unit }), _) => {
                 orders([Order::PressOn { unit }].into_iter().chain(view.redirections(unit)).collect())
             }
+            (Some(&(Question::Reform { unit, .. } | Question::Wander { unit })), _) => {
+                vec![Choice::Order(Order::Hold { unit }), Choice::Reform { unit, swift: false }]
+            }
+            (Some(&Question::Arrive { unit }), _) => {
+                view.way_on(unit).map(|free| Choice::Deploy { unit, zone: setup.table(), free }).into_iter().collect()
+            }
             (Some(&question), _) => orders(view.pursuit_choices(question)),
-            (None, Step::Deployment) => view.deployments(),
+            (None, Step::Deployment | Step::Scouts) => view.deployments(),
             (None, Step::Charges) => orders([Order::EndCharges].into_iter().chain(view.charges()).collect()),
-            (None, Step::Moves) => [Choice::Order(Order::EndMovement)].into_iter().chain(view.moves()).collect(),
+            (None, Step::Moves | Step::Vanguard) => {
+                [Choice::Order(Order::EndMovement)].into_iter().chain(view.moves()).collect()
+            }
             (None, Step::Combat) => {
                 orders([Order::EndTurn].into_iter().chain(view.unfought().map(|unit| Order::Fight { unit })).collect())
             }
@@ -94,6 +105,7 @@ impl Referee<'_> {
             }
             Order::Wheel { unit, hand, degrees } => self.wheel(unit, hand, degrees)?,
             Order::Reform { unit, facing, wide, swift } => self.reform(unit, facing, wide, swift)?,
+            Order::EndMovement if self.board.step == Step::Vanguard => self.end_vanguard(),
             Order::EndMovement => self.step_to(Step::Combat, "Close combat."),
             Order::Fight { unit } => self.fight_on_order(unit)?,
             Order::EndTurn => self.step_to(Step::EndOfTurn, "The turn's last combats are fought."),
@@ -106,6 +118,9 @@ impl Referee<'_> {
         match question {
             Question::React { unit, charger, terrified } => self.react(question, unit, charger, terrified, order),
             Question::Redirect { unit } => self.redirect(question, unit, order.target()),
+            Question::Reform { unit, penalty } => self.reform_after_combat(question, unit, penalty, order),
+            Question::Wander { unit } => self.wander(question, unit, order),
+            Question::Arrive { unit } => self.arrive(question, unit, order),
             Question::Pursue { .. } | Question::Overrun { .. } => self.pursue_or_not(question, order),
         }
     }
@@ -114,11 +129,13 @@ impl Referee<'_> {
     fn run_to_next_decision(&mut self) {
         while self.board.questions.is_empty() {
             let acted = self.settle_a_rout()
+                || self.offer_a_reform()
                 || match self.board.step {
-                    Step::Deployment => self.pass_deployment_on(),
+                    Step::Deployment | Step::Scouts => self.pass_deployment_on(),
+                    Step::Compulsory => self.ask_a_wanderer() || self.await_an_ambush() || self.begin_remaining_moves(),
                     Step::Chargers => self.test_a_frenzy() || self.move_chargers_and_fugitives(),
                     Step::EndOfTurn => self.fight_a_combat() || self.end_turn(),
-                    Step::Charges | Step::Moves | Step::Combat | Step::Over => false,
+                    Step::Vanguard | Step::Charges | Step::Moves | Step::Combat | Step::Over => false,
                 };
             if !acted {
                 return;
@@ -134,6 +151,12 @@ impl Referee<'_> {
     fn move_chargers_and_fugitives(&mut self) -> bool {
         self.move_chargers();
         self.rally_or_run();
+        let Board { turn, side, .. } = *self.board;
+        self.also([Change::Stepped { turn, side, step: Step::Compulsory }]);
+        true
+    }
+
+    fn begin_remaining_moves(&mut self) -> bool {
         self.step_to(Step::Moves, "Remaining moves.");
         true
     }
@@ -141,6 +164,7 @@ impl Referee<'_> {
     fn start_turn(&mut self, turn: u8, side: Side) {
         let text = format!("Turn {turn}: {}.", self.setup.army(side).name);
         self.note(Rule::Turn, text, [Change::Stepped { turn, side, step: Step::Charges }]);
+        self.spread_out();
         self.test_stupidity();
     }
 

@@ -1,12 +1,12 @@
-//! Remaining moves: advancing, wheeling, marching and reforming.
+//! Remaining moves: advancing, wheeling and marching.
 
 use rankfile_table::{Degrees, Formation, Hand, Inches, Motion, Obstacle, TOLERANCE};
 
 use super::{Referee, View};
 use crate::{
-    game::{Change, Choice, Mark, Refusal, Status, UnitId, Way},
+    game::{Change, Choice, Mark, Refusal, Step, UnitId, Way},
     ruleset::Rule,
-    warhammer::{MOST_FILES, Quality},
+    warhammer::Quality,
 };
 
 /// What an inch costs in each direction.
@@ -19,10 +19,12 @@ fn slide(formation: &Formation, way: Way, inches: Inches) -> Motion {
 }
 
 impl View<'_> {
-    fn check_it_may_move(self, unit: UnitId) -> Result<(), Refusal> {
+    pub fn check_it_may_move(self, unit: UnitId) -> Result<(), Refusal> {
         self.check_it_is_free(unit, Rule::Move)?;
         let (piece, name) = (&self.board[unit], self.name(unit));
-        if piece.has(Mark::Rallied) {
+        if self.board.step == Step::Vanguard && !self.kit(unit).has(Quality::Vanguard) {
+            self.refuse(Rule::Deployment, format!("{name} have no vanguard move."))
+        } else if piece.has(Mark::Rallied) {
             self.refuse(Rule::Rally, format!("{name} rallied this turn, and may only reform."))
         } else if piece.has(Mark::Reformed) && !piece.has(Mark::SwiftlyReformed) {
             self.refuse(Rule::Reform, format!("{name} reformed, which took their whole move."))
@@ -35,6 +37,12 @@ impl View<'_> {
         self.check_it_may_move(unit)?;
         let (piece, name) = (&self.board[unit], self.name(unit));
         self.check_it_lacks(unit, Quality::CannotMarch, "cannot march")?;
+        if self.board.step == Step::Vanguard {
+            self.check_it_lacks(unit, Quality::Vanguard, "cannot march in a vanguard move")?;
+        }
+        if piece.has(Mark::Awaited) {
+            self.check_it_lacks(unit, Quality::Ambushers, "have only just arrived, and cannot march")?;
+        }
         let bars = [
             (Mark::Reformed, Rule::SwiftReform, "reformed"),
             (Mark::Sidestepped, Rule::Sideways, "moved sideways or back"),
@@ -58,24 +66,15 @@ impl View<'_> {
         Ok(())
     }
 
-    fn check_it_may_reform(self, unit: UnitId, swift: bool) -> Result<(), Refusal> {
-        self.check_it_is_free(unit, Rule::Reform)?;
-        let (piece, name) = (&self.board[unit], self.name(unit));
-        if piece.has(Mark::Moved) {
-            self.refuse(Rule::Reform, format!("{name} have already moved this turn."))
-        } else if swift && !self.command(unit).musician {
-            self.refuse(Rule::SwiftReform, format!("{name} have no musician."))
-        } else if swift {
-            self.check_it_may_move(unit)
-        } else {
-            Ok(())
-        }
-    }
-
     fn movement_left(self, unit: UnitId, marching: bool) -> Inches {
         let piece = &self.board[unit];
         let is_marching = marching || piece.has(Mark::Marching);
-        (self.regiment(unit).movement() * if is_marching { 2.0 } else { 1.0 } - piece.spent).max(Inches::ZERO)
+        let movement = if self.board.step == Step::Vanguard {
+            Inches(self.options().vanguard_move.into())
+        } else {
+            self.regiment(unit).movement()
+        };
+        (movement * if is_marching { 2.0 } else { 1.0 } - piece.spent).max(Inches::ZERO)
     }
 
     fn check_cost(self, unit: UnitId, cost: Inches, marching: bool, rule: Rule) -> Result<(), Refusal> {
@@ -89,8 +88,12 @@ impl View<'_> {
     /// Names whatever would stop a motion first. `how_far` tells a share of the motion in the player's terms.
     fn check_path(self, unit: UnitId, motion: Motion, how_far: impl Fn(f64) -> String) -> Result<(), Refusal> {
         let (mover, name) = (self.formation(unit), self.name(unit));
-        let units = self.others(unit).flat_map(|other| {
-            Obstacle::of(self.formation(other), self.spacing()).map(move |obstacle| (Some(other), obstacle))
+        // A flyer passes over other units, so only those that it would land too near stop it.
+        let lands = self.kit(unit).has(Quality::Flies).then(|| motion.carry(mover, 1.0));
+        let in_the_way = self.others(unit).filter(|&other| lands.is_none_or(|end| self.is_too_near(unit, &end, other)));
+        let units = in_the_way.flat_map(|other| {
+            Obstacle::of(self.formation(other), self.clearance(unit, other))
+                .map(move |obstacle| (Some(other), obstacle))
         });
         let edges = Obstacle::around(&self.setup.table()).map(|obstacle| (None, obstacle));
         let stops =
@@ -100,7 +103,7 @@ impl View<'_> {
                 Rule::Spacing,
                 format!(
                     "{name} would come within {} of {} after {}.",
-                    self.spacing(),
+                    self.clearance(unit, other),
                     self.name(other),
                     how_far(share)
                 ),
@@ -110,32 +113,6 @@ impl View<'_> {
             }
             None => Ok(()),
         }
-    }
-
-    /// Whether a unit has room to stand in a new shape. It may stay as near to another as it already is.
-    pub fn check_room(self, unit: UnitId, shape: &Formation, rule: Rule) -> Result<(), Refusal> {
-        let (old, name) = (self.formation(unit), self.name(unit));
-        if !shape.is_inside(&self.setup.table()) {
-            return self.refuse(Rule::TableEdge, format!("{name} would not be wholly on the table."));
-        }
-        let is_too_near = |&other: &UnitId| {
-            let other = self.formation(other);
-            shape.overlaps(other) || !self.spacing().min(old.distance_to(other)).is_within(shape.distance_to(other))
-        };
-        if let Some(other) = self.others(unit).find(is_too_near) {
-            return self
-                .refuse(Rule::Spacing, format!("{name} would be within {} of {}.", self.spacing(), self.name(other)));
-        }
-        let limit = self.regiment(unit).movement() * 2.0;
-        if shape
-            .blocks()
-            .iter()
-            .flat_map(|block| block.corners())
-            .any(|corner| !old.outline().distance_to_point(corner).is_within(limit))
-        {
-            return self.refuse(rule, format!("Some of {name} would have to move more than {limit}."));
-        }
-        Ok(())
     }
 
     fn began_near_an_enemy(self, unit: UnitId) -> bool {
@@ -180,9 +157,19 @@ impl View<'_> {
 }
 
 impl Referee<'_> {
-    fn make_move(&mut self, unit: UnitId, rule: Rule, text: String, end: &Formation, cost: Inches, mark: Option<Mark>) {
+    pub fn make_move(
+        &mut self,
+        unit: UnitId,
+        rule: Rule,
+        text: String,
+        end: &Formation,
+        cost: Inches,
+        mark: Option<Mark>,
+    ) {
         let near = self.view().began_near_an_enemy(unit).then_some(Mark::NearEnemy);
-        let marks = [Some(Mark::Moved), near, mark].into_iter().flatten().filter(|&mark| !self.board[unit].has(mark));
+        let early = (self.board.step == Step::Vanguard).then_some(Mark::StoleAMarch);
+        let marks =
+            [Some(Mark::Moved), near, early, mark].into_iter().flatten().filter(|&mark| !self.board[unit].has(mark));
         let changes: Vec<Change> = marks.map(|mark| Change::Marked { unit, mark }).collect();
         self.note(
             rule,
@@ -247,55 +234,5 @@ impl Referee<'_> {
             None,
         );
         Ok(())
-    }
-
-    pub fn reform(
-        &mut self,
-        unit: UnitId,
-        facing: Option<Degrees>,
-        wide: Option<u16>,
-        swift: bool,
-    ) -> Result<(), Refusal> {
-        let (view, name) = (self.view(), self.name(unit));
-        let old = view.formation(unit);
-        let (facing, wide, widest) =
-            (facing.unwrap_or(old.pose.facing), wide.unwrap_or(old.front_rank()), old.models.min(MOST_FILES));
-        view.check_it_may_reform(unit, swift)?;
-        if !(1..=widest).contains(&wide) || !facing.0.is_finite() {
-            return view.refuse(Rule::Reform, format!("{name} can stand from 1 to {widest} wide, at any facing."));
-        }
-        let end = old.reformed(facing, wide);
-        view.check_room(unit, &end, Rule::Reform)?;
-        let test = view.discipline_test(unit);
-        let is_swift = swift && self.test(test, self.id(Rule::SwiftReform), unit, "to reform swiftly");
-        let text = format!(
-            "{name} reform {wide} wide, facing {}{}.",
-            end.pose.facing,
-            if is_swift { ", and may still move" } else { "" }
-        );
-        self.make_move(unit, Rule::Reform, text, &end, Inches::ZERO, Some(Mark::Reformed));
-        self.also(is_swift.then_some(Change::Marked { unit, mark: Mark::SwiftlyReformed }));
-        Ok(())
-    }
-
-    pub fn test_stupidity(&mut self) {
-        for unit in self.setup.ids_of(self.board.side) {
-            let view = self.view();
-            let source = view.kit(unit).source_of(Quality::Stupid).filter(|_| self.board.status(unit) == Status::Ready);
-            let Some(rule) = source.map(|source| source.rule.clone()) else { continue };
-            if !self.test(view.leadership_test(unit), rule.clone(), unit, "for stupidity") {
-                let (roll, start) = (self.log.cup.d6(), self.board[unit].formation);
-                let end =
-                    Motion::forward(&start, Inches(roll.into())).as_far_as_free(&start, &self.view().in_the_way(unit));
-                let text =
-                    format!("{} stumble {} forward.", self.name(unit), Inches(end.pose.at.distance(start.pose.at)));
-                self.record(
-                    rule,
-                    text,
-                    vec![roll],
-                    [Change::placed(unit, &end), Change::Marked { unit, mark: Mark::Stumbled }],
-                );
-            }
-        }
     }
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::{Change, Charge, Mark, Order, Question, Refusal, Rout, Status, UnitId},
-    ruleset::Rule,
+    ruleset::{Rule, RuleId},
     warhammer::Quality,
 };
 
@@ -57,8 +57,8 @@ impl Referee<'_> {
                     &format!("{name} overrun"),
                     self.setup.regiment(unit),
                 );
-                self.also([Change::Answered(question)]);
-                self.rush(unit, Inches(roll.into()), None);
+                self.also([Change::Answered(question), Change::Marked { unit, mark: Mark::Pursued }]);
+                self.rush(unit, Inches(roll.into()), None, self.id(Rule::Overrun));
             }
             _ => self.note(Rule::Restraint, format!("{name} stand their ground."), [Change::Answered(question)]),
         }
@@ -88,15 +88,15 @@ impl Referee<'_> {
         for (pursuer, roll) in pursuers.into_iter().zip(rolls) {
             if self.board.status(pursuer) == Status::Ready {
                 self.also([Change::placed(pursuer, &self.view().turned_towards(pursuer, start))]);
-                self.rush(pursuer, Inches(roll.into()), Some(unit));
+                self.also([Change::Marked { unit: pursuer, mark: Mark::Pursued }]);
+                self.rush(pursuer, Inches(roll.into()), Some(unit), self.id(Rule::Pursuit));
             }
         }
         true
     }
 
     /// Runs straight ahead, into the first enemy in the way other than those that have just outrun it.
-    fn rush(&mut self, unit: UnitId, distance: Inches, quarry: Option<UnitId>) {
-        self.also([Change::Marked { unit, mark: Mark::Pursued }]);
+    pub fn rush(&mut self, unit: UnitId, distance: Inches, quarry: Option<UnitId>, rule: RuleId) {
         let view = self.view();
         let start = *view.formation(unit);
         let in_path = view.others(unit).filter_map(|other| Some((other, run_to(&start, view.formation(other))?)));
@@ -112,12 +112,13 @@ impl Referee<'_> {
                 return self.run_down(unit, target, &start.advanced(run));
             }
             let charge = Charge { unit, target, face: view.formation(target).arc_holding(&start) };
-            if let Some(path) = view.way_in(charge, ANY_LANE) {
-                return self.engage(charge, &path, Rule::FreshEnemy);
+            if self.go_in(charge, ANY_LANE, Rule::FreshEnemy) {
+                return;
             }
         }
+        let (view, start) = (self.view(), self.board[unit].formation);
         let end = Motion::forward(&start, distance).as_far_as_free(&start, &view.in_the_way(unit));
         let text = format!("{} move {}.", self.name(unit), Inches(end.pose.at.distance(start.pose.at)));
-        self.note(if quarry.is_some() { Rule::Pursuit } else { Rule::Overrun }, text, [Change::placed(unit, &end)]);
+        self.record(rule, text, vec![], [Change::placed(unit, &end)]);
     }
 }

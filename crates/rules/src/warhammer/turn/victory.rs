@@ -15,7 +15,8 @@ impl View<'_> {
 
     pub fn score(self) -> Score {
         let worth = |unit| {
-            let is_lost = self.board.status(unit) == Status::Destroyed;
+            let never_came = self.board.status(unit) == Status::Waiting && self.board.step == Step::Over;
+            let is_lost = self.board.status(unit) == Status::Destroyed || never_came;
             let standard = if self.board[unit].has(Mark::StandardLost) { self.options().standard_points } else { 0 };
             self.regiment(unit).unit().points.filter(|_| is_lost).unwrap_or(0.0) + f64::from(standard)
         };
@@ -32,7 +33,9 @@ impl View<'_> {
 
 impl Referee<'_> {
     pub fn end_game(&mut self) {
-        let (Score { points, winner }, Board { turn, side, .. }) = (self.view().score(), &*self.board);
+        let Board { turn, side, .. } = *self.board;
+        self.also([Change::Stepped { turn, side, step: Step::Over }]);
+        let Score { points, winner } = self.view().score();
         let text = match winner {
             Some(side) => format!(
                 "The battle goes to {}, with {} victory points to {}.",
@@ -42,6 +45,6 @@ impl Referee<'_> {
             ),
             None => format!("The battle is a draw, at {} victory points to {}.", points[0], points[1]),
         };
-        self.note(Rule::Victory, text, [Change::Stepped { turn: *turn, side: *side, step: Step::Over }]);
+        self.note(Rule::Victory, text, []);
     }
 }

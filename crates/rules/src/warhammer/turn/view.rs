@@ -4,8 +4,8 @@ use rankfile_table::{Formation, Inches, Obstacle};
 
 use crate::{
     Side,
-    game::{Board, Mark, Refusal, Setup, Status, UnitId},
-    ruleset::{Options, Rule},
+    game::{Board, Mark, Refusal, Setup, Status, Step, UnitId},
+    ruleset::{Options, Rule, RuleId},
     warhammer::{Command, Conditions, Granted, Kit, LeadershipTest, Quality, Regiment},
 };
 
@@ -100,7 +100,20 @@ impl<'a> View<'a> {
 
     /// All that an ordinary move keeps clear of.
     pub fn in_the_way(self, unit: UnitId) -> Vec<Obstacle> {
-        self.obstacles(self.others(unit), self.spacing())
+        let units =
+            self.others(unit).flat_map(|other| Obstacle::of(self.formation(other), self.clearance(unit, other)));
+        Obstacle::around(&self.setup.table()).into_iter().chain(units).collect()
+    }
+
+    /// How far a unit keeps from another. Scouts and vanguards keep much further from the enemy.
+    pub fn clearance(self, unit: UnitId, other: UnitId) -> Inches {
+        let is_scouting = matches!(self.board.step, Step::Scouts | Step::Vanguard) && self.are_enemies(unit, other);
+        if is_scouting { Inches(self.options().scouting_range.into()) } else { self.spacing() }
+    }
+
+    /// The rule that gives a unit a quality, if it has it.
+    pub fn rule_of(self, unit: UnitId, quality: Quality) -> Option<RuleId> {
+        self.kit(unit).source_of(quality).map(|source| source.rule.clone())
     }
 
     /// Refuses a unit that has a quality, by the rule that gives it. `why` finishes "Orcs ...".
@@ -123,7 +136,12 @@ impl<'a> View<'a> {
             Status::Ready if self.board[unit].has(Mark::Charged) => {
                 self.refuse(rule, format!("{name} have declared a charge this turn."))
             }
-            Status::Ready => Ok(()),
+            Status::Ready => match self.regiment(unit).random_movement() {
+                Some((_, source)) => {
+                    Err(Refusal { rule: source.rule.clone(), why: format!("{name} move only at random.") })
+                }
+                None => Ok(()),
+            },
         }
     }
 }

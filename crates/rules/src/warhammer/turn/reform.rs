@@ -1,0 +1,184 @@
+//! Changing a unit's facing and width: in place of a move, after combat, and into and out of loose order.
+
+use rankfile_table::{Degrees, Face, Formation, Inches};
+
+use super::{Referee, View};
+use crate::{
+    Side,
+    game::{Change, Engagement, Mark, Order, Question, Refusal, Status, Step, UnitId},
+    ruleset::Rule,
+    warhammer::{MOST_FILES, Quality},
+};
+
+impl View<'_> {
+    pub fn check_it_may_reform(self, unit: UnitId, swift: bool) -> Result<(), Refusal> {
+        self.check_it_is_free(unit, Rule::Reform)?;
+        let (piece, name) = (&self.board[unit], self.name(unit));
+        if swift || self.board.step == Step::Vanguard {
+            self.check_it_may_move(unit)?;
+        }
+        if piece.has(Mark::Moved) && !self.kit(unit).has(Quality::FreeReforms) {
+            self.refuse(Rule::Reform, format!("{name} have already moved this turn."))
+        } else if swift && !self.command(unit).musician {
+            self.refuse(Rule::SwiftReform, format!("{name} have no musician."))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A unit may stay as near to another as it already is.
+    pub fn is_too_near(self, unit: UnitId, shape: &Formation, other: UnitId) -> bool {
+        let least = self.clearance(unit, other).min(self.distance(unit, other));
+        shape.overlaps(self.formation(other)) || !least.is_within(shape.distance_to(self.formation(other)))
+    }
+
+    pub fn check_room(self, unit: UnitId, shape: &Formation) -> Result<(), Refusal> {
+        let name = self.name(unit);
+        if !shape.is_inside(&self.setup.table()) {
+            return self.refuse(Rule::TableEdge, format!("{name} would not be wholly on the table."));
+        }
+        match self.others(unit).find(|&other| self.is_too_near(unit, shape, other)) {
+            Some(other) => self.refuse(
+                Rule::Spacing,
+                format!("{name} would be within {} of {}.", self.clearance(unit, other), self.name(other)),
+            ),
+            None => Ok(()),
+        }
+    }
+
+    /// The unit turned and reshaped about its centre, if its models can get there.
+    pub fn reshaped(self, unit: UnitId, facing: Option<Degrees>, wide: Option<u16>) -> Result<Formation, Refusal> {
+        let (old, name, regiment) = (self.formation(unit), self.name(unit), self.regiment(unit));
+        let (facing, wide, widest) =
+            (facing.unwrap_or(old.pose.facing), wide.unwrap_or(old.front_rank()), old.models.min(MOST_FILES));
+        if !(1..=widest).contains(&wide) || !facing.0.is_finite() {
+            return self.refuse(Rule::Reform, format!("{name} can stand from 1 to {widest} wide, at any facing."));
+        }
+        let shape = old.reformed(facing, wide);
+        let limit = if regiment.moves_at_random() { regiment.longest_charge() } else { regiment.movement() * 2.0 };
+        let mut corners = shape.blocks().into_iter().flat_map(|block| block.corners());
+        if corners.any(|corner| !old.outline().distance_to_point(corner).is_within(limit)) {
+            return self.refuse(Rule::Reform, format!("Some of {name} would have to move more than {limit}."));
+        }
+        Ok(shape)
+    }
+
+    /// A new shape set back against the unit's enemies, and its engagements as they then are.
+    fn still_fighting(self, unit: UnitId, mut shape: Formation) -> Result<(Formation, Vec<Engagement>), Refusal> {
+        let (side, name) = (self.setup.side(unit), self.name(unit));
+        let old: Vec<&Engagement> = self.board.engagements_of(unit).collect();
+        let enemy = |engagement: &Engagement| {
+            self.formation(engagement.units[side.other()]).edge(engagement.faces[side.other()])
+        };
+        let face =
+            |shape: &Formation, engagement: &Engagement| shape.face_towards(enemy(engagement).outward + Degrees(180.0));
+        let Some(&first) = old.first() else { return Ok((shape, vec![])) };
+        if face(&shape, first) != first.faces[side] && old.iter().any(|other| other.faces[side] != first.faces[side]) {
+            return self
+                .refuse(Rule::CombatReform, format!("{name} are fighting on more than one side, and cannot turn."));
+        }
+        shape = shape.at(shape.pose.shifted(shape.edge(face(&shape, first)).step_to_meet(&enemy(first))));
+        let keep = |engagement: &Engagement| {
+            let mut new = *engagement;
+            new.faces[side] = face(&shape, engagement);
+            let (own, other) = (shape.edge(new.faces[side]), enemy(engagement));
+            let touching = [(side, own.touching(&other)), (side.other(), other.touching(&own))];
+            let models = |side: Side| self.touching(engagement, side).map_or(1, |touch| touch.models.len());
+            if touching.into_iter().all(|(side, touch)| touch.is_some_and(|touch| touch.models.len() >= models(side))) {
+                return Ok(new);
+            }
+            let foe = self.name(engagement.units[side.other()]);
+            self.refuse(
+                Rule::CombatReform,
+                format!("{name} must stay flush against {foe}, with no fewer models in contact on either side."),
+            )
+        };
+        Ok((shape, old.into_iter().map(keep).collect::<Result<_, _>>()?))
+    }
+}
+
+impl Referee<'_> {
+    pub fn reform(
+        &mut self,
+        unit: UnitId,
+        facing: Option<Degrees>,
+        wide: Option<u16>,
+        swift: bool,
+    ) -> Result<(), Refusal> {
+        let view = self.view();
+        view.check_it_may_reform(unit, swift)?;
+        let end = view.reshaped(unit, facing, wide)?;
+        view.check_room(unit, &end)?;
+        let (is_free, test) = (view.kit(unit).has(Quality::FreeReforms), view.discipline_test(unit));
+        let is_swift = swift && !is_free && self.test(test, self.id(Rule::SwiftReform), unit, "to reform swiftly");
+        let text = self.tell_reform(unit, &end, if is_swift || is_free { ", at no cost to their move" } else { "" });
+        self.make_move(unit, Rule::Reform, text, &end, Inches::ZERO, (!is_free).then_some(Mark::Reformed));
+        self.also(is_swift.then_some(Change::Marked { unit, mark: Mark::SwiftlyReformed }));
+        Ok(())
+    }
+
+    fn tell_reform(&self, unit: UnitId, end: &Formation, more: &str) -> String {
+        format!("{} reform {} wide, facing {}{more}.", self.name(unit), end.files, end.pose.facing)
+    }
+
+    /// Asks the next unit that fought and has not run off in pursuit. Returns false if there is none.
+    pub fn offer_a_reform(&mut self) -> bool {
+        let Some(&question) = self.board.deferred.first() else { return false };
+        let has_stayed = !self.board[question.unit()].has(Mark::Pursued);
+        self.also([Change::Answered(question)].into_iter().chain(has_stayed.then_some(Change::Asked(question))));
+        true
+    }
+
+    pub fn reform_after_combat(
+        &mut self,
+        question: Question,
+        unit: UnitId,
+        penalty: Option<u16>,
+        order: Order,
+    ) -> Result<(), Refusal> {
+        let Order::Reform { facing, wide, .. } = order else {
+            self.note(
+                Rule::CombatReform,
+                format!("{} keep their formation.", self.name(unit)),
+                [Change::Answered(question)],
+            );
+            return Ok(());
+        };
+        let view = self.view();
+        let (end, engagements) = view.still_fighting(unit, view.reshaped(unit, facing, wide)?)?;
+        view.check_room(unit, &end)?;
+        let test = penalty.map(|penalty| view.discipline_test(unit).modified(-i32::from(penalty)));
+        if test.is_none_or(|test| self.test(test, self.id(Rule::CombatReform), unit, "to reform after losing")) {
+            self.note(Rule::CombatReform, self.tell_reform(unit, &end, ""), [Change::placed(unit, &end)]);
+            self.also(engagements.into_iter().map(Change::Engaged));
+        }
+        self.also([Change::Answered(question)]);
+        Ok(())
+    }
+
+    /// Skirmishers draw together on the face that they are about to fight with.
+    pub fn close_ranks(&mut self, unit: UnitId, face: Face) {
+        let old = self.board[unit].formation;
+        if let Some(rule) = self.view().rule_of(unit, Quality::Loose).filter(|_| old.gap > Inches::ZERO) {
+            self.record(
+                rule,
+                format!("{} close ranks.", self.name(unit)),
+                vec![],
+                [Change::placed(unit, &old.closed_up(face))],
+            );
+        }
+    }
+
+    /// Skirmishers who are out of combat open their ranks again, as soon as there is room.
+    pub fn spread_out(&mut self) {
+        for unit in self.setup.ids_of(self.board.side) {
+            let (view, old) = (self.view(), self.board[unit].formation);
+            let loose = Formation { gap: view.regiment(unit).gap(), ..old };
+            let can_spread =
+                || loose != old && self.board.status(unit) == Status::Ready && view.check_room(unit, &loose).is_ok();
+            if let Some(rule) = view.rule_of(unit, Quality::Loose).filter(|_| can_spread()) {
+                self.record(rule, format!("{} spread out.", self.name(unit)), vec![], [Change::placed(unit, &loose)]);
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Moves that a player does not measure: stumbling in stupidity, and moving at random.
+
+use rankfile_table::{Inches, Motion};
+
+use super::Referee;
+use crate::{
+    game::{Change, Mark, Order, Question, Refusal, Status, UnitId},
+    warhammer::Quality,
+};
+
+impl Referee<'_> {
+    pub fn test_stupidity(&mut self) {
+        for unit in self.setup.ids_of(self.board.side) {
+            let view = self.view();
+            let Some(rule) = view.rule_of(unit, Quality::Stupid).filter(|_| self.board.status(unit) == Status::Ready)
+            else {
+                continue;
+            };
+            if !self.test(view.leadership_test(unit), rule.clone(), unit, "for stupidity") {
+                let (roll, start) = (self.log.cup.d6(), self.board[unit].formation);
+                let end =
+                    Motion::forward(&start, Inches(roll.into())).as_far_as_free(&start, &self.view().in_the_way(unit));
+                let text =
+                    format!("{} stumble {} forward.", self.name(unit), Inches(end.pose.at.distance(start.pose.at)));
+                self.record(
+                    rule,
+                    text,
+                    vec![roll],
+                    [Change::placed(unit, &end), Change::Marked { unit, mark: Mark::Stumbled }],
+                );
+            }
+        }
+    }
+
+    /// Returns false if every unit that moves at random has done so.
+    pub fn ask_a_wanderer(&mut self) -> bool {
+        let is_due = |&unit: &UnitId| {
+            let has_acted =
+                [Mark::Moved, Mark::Rallied, Mark::Stumbled].into_iter().any(|mark| self.board[unit].has(mark));
+            self.setup.regiment(unit).moves_at_random() && self.board.status(unit) == Status::Ready && !has_acted
+        };
+        let unit = self.setup.ids_of(self.board.side).find(is_due);
+        self.also(unit.map(|unit| Change::Asked(Question::Wander { unit })));
+        unit.is_some()
+    }
+
+    pub fn wander(&mut self, question: Question, unit: UnitId, order: Order) -> Result<(), Refusal> {
+        let (view, regiment) = (self.view(), self.setup.regiment(unit));
+        let rule = regiment.random_movement().map(|(_, source)| source.rule.clone()).unwrap_or_default();
+        let mut start = *view.formation(unit);
+        if let Order::Reform { facing, wide, .. } = order {
+            if wide.is_some_and(|wide| wide != start.front_rank()) {
+                return Err(Refusal {
+                    rule,
+                    why: format!("{} may turn, but not change their width.", self.name(unit)),
+                });
+            }
+            start = view.reshaped(unit, facing, None)?;
+            view.check_room(unit, &start)?;
+        }
+        let throw = regiment.pace().roll(&mut self.log.cup);
+        let text = format!(
+            "{} set off facing {}, for {}\" on {}.",
+            self.name(unit),
+            start.pose.facing,
+            throw.total,
+            regiment.pace()
+        );
+        let changes =
+            [Change::Answered(question), Change::Marked { unit, mark: Mark::Moved }, Change::placed(unit, &start)];
+        self.record(rule.clone(), text, throw.faces, changes);
+        self.rush(unit, Inches(throw.total.into()), None, rule);
+        Ok(())
+    }
+}

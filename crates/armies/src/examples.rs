@@ -18,6 +18,7 @@ examples! {
     "armies/iron-covenant.toml",
     "positions/flank-charge.toml",
     "rules/no-steadfast.toml",
+    "scenarios/river-crossing.toml",
 }
 
 pub const EXAMPLE_ARMIES: [&str; 4] = ["border-guard", "ash-horde", "deep-wood", "iron-covenant"];

@@ -19,6 +19,7 @@ mod listing;
 mod lookup;
 mod position;
 mod reader;
+mod scenario;
 mod text;
 
 pub use self::{
@@ -27,5 +28,6 @@ pub use self::{
     listing::{Listed, Listing},
     position::{Position, read_position},
     reader::Reader,
+    scenario::read_scenario,
     text::{MOST_BYTES, read_text},
 };

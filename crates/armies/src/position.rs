@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use rankfile_dice::Cup;
 use rankfile_rules::{
     Problem, Ruleset, Side, Source,
-    game::{Army, Misplaced, Order, STANDARD_TABLE, Setup},
+    game::{Army, Misplaced, Order, STANDARD_TABLE, Scenario, Setup, Terrain},
 };
 use rankfile_table::{Degrees, Point, Pose};
 use serde::Deserialize;
@@ -31,6 +31,8 @@ struct Written {
     dice: Vec<Spanned<u8>>,
     #[serde(default)]
     orders: Vec<Spanned<String>>,
+    #[serde(default)]
+    terrain: Vec<Terrain>,
     units: Vec<Placed>,
 }
 
@@ -90,7 +92,8 @@ pub fn read_position(path: &Path, rules: Option<Arc<Ruleset>>) -> Result<Positio
         facing: Degrees(placed.facing.unwrap_or([0.0, 180.0][placed.side])),
     };
     let table = written.table.as_ref().map_or(STANDARD_TABLE, |table| Point::from(*table.get_ref()));
-    let setup = Setup::position(rules, armies, table, written.units.iter().map(pose).collect()).map_err(
+    let scenario = Scenario { table, terrain: std::mem::take(&mut written.terrain), ..Scenario::default() };
+    let setup = Setup::position(rules, armies, scenario, written.units.iter().map(pose).collect()).map_err(
         |Misplaced { unit, problem }| {
             let place = unit.map(|unit| &written.units[usize::from(unit.0)].at).or(written.table.as_ref());
             match place {

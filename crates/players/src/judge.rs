@@ -32,9 +32,7 @@ impl Judge {
             let is_small = units.iter().map(|unit| u32::from(unit.wounds())).product::<u32>() <= MOST_STATES;
             let exact = is_small.then(|| rankfile_odds::exact(&duel, None)).flatten();
             exact
-                .unwrap_or_else(|| {
-                    rankfile_odds::simulate(&duel, Some(2 * u32::from(setup.rules().options().turns)), TRIALS, 0)
-                })
+                .unwrap_or_else(|| rankfile_odds::simulate(&duel, Some(2 * u32::from(setup.turns())), TRIALS, 0))
                 .end
                 .a_wins
         })

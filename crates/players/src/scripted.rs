@@ -114,7 +114,7 @@ impl Scripted {
     }
 
     fn best_charge(&mut self, game: &Game, legal: &[Choice]) -> Option<Order> {
-        let is_last_turn = game.board().turn >= game.setup().rules().options().turns;
+        let is_last_turn = game.board().turn >= game.setup().turns();
         let worth = |order| {
             let Order::Charge { unit, target } = order else { return None };
             let reaches = rankfile_odds::charge(game.setup().regiment(unit), distance(game, unit, target));

@@ -21,13 +21,13 @@
 //! A battle, one order at a time:
 //!
 //! ```
-//! use rankfile::{PlayerKind, Reader, Record, Ruleset, Setup};
+//! use rankfile::{PlayerKind, Reader, Record, Ruleset, Scenario, Setup};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let rules = Ruleset::built_in("bonepile")?;
 //! let mut reader = Reader::new(rules.clone());
 //! let armies = [reader.army("border-guard".as_ref())?, reader.army("ash-horde".as_ref())?];
-//! let (mut game, _record) = Record::start(Setup::battle(rules, armies)?, 7, &[])?;
+//! let (mut game, _record) = Record::start(Setup::battle(rules, armies, Scenario::generated(7))?, 7, &[])?;
 //!
 //! let mut players = [PlayerKind::Scripted.seat(1), PlayerKind::Random.seat(2)];
 //! while let Some(side) = game.pending().side() {
@@ -46,6 +46,6 @@ pub use rankfile_odds::{Odds, exact, simulate};
 pub use rankfile_players::{Player, PlayerKind};
 pub use rankfile_rules::{
     Problem, Ruleset, Side,
-    game::{Choice, Event, Game, Order, Pending, Record, Refusal, Setup},
+    game::{Choice, Event, Game, Order, Pending, Record, Refusal, Scenario, Setup},
     warhammer::melee::{Arc, Duel},
 };

@@ -14,6 +14,7 @@
 //! ```
 
 mod approach;
+mod area;
 mod contact;
 mod formation;
 mod measure;
@@ -23,6 +24,7 @@ mod sight;
 mod sweep;
 
 pub use approach::{Approach, Path};
+pub use area::Area;
 pub use contact::{Edge, Face, Touching};
 pub use formation::{Base, Formation};
 pub use measure::{Degrees, Hand, Inches, Point, TOLERANCE};

@@ -16,6 +16,15 @@ impl Rect {
         Self { centre: (one + other) / 2.0, ahead: Point::Y, half: (other - one).abs() / 2.0 }
     }
 
+    /// A strip of this width from one place to another.
+    pub fn along(start: Point, end: Point, width: f64) -> Self {
+        Self {
+            centre: (start + end) / 2.0,
+            ahead: (end - start).normalize_or(Point::Y),
+            half: Point::new(width, start.distance(end)) / 2.0,
+        }
+    }
+
     pub fn right(&self) -> Point {
         -self.ahead.perp()
     }
@@ -36,8 +45,9 @@ impl Rect {
         self.half.length()
     }
 
-    pub(crate) fn shrunk(&self, by: f64) -> Self {
-        Self { half: (self.half - by).max(Point::ZERO), ..*self }
+    /// On every side. A negative amount shrinks it.
+    pub fn grown(&self, by: f64) -> Self {
+        Self { half: (self.half + by).max(Point::ZERO), ..*self }
     }
 
     /// How far to the right of the centre (`x`) and ahead of it (`y`) a place lies.

@@ -56,6 +56,16 @@ proptest! {
     }
 
     #[test]
+    fn an_area_holds_what_its_polygon_meets(unit in formation(), radii in prop::collection::vec(1.0..8.0f64, 3..9)) {
+        let step = 360.0 / radii.len() as f64;
+        let corners: Vec<Point> = radii.iter().zip(0..).map(|(radius, n)| Point::splat(8.0) + Degrees(step * f64::from(n)).direction() * radius).collect();
+        let ground = Polygon::new(corners.iter().map(|corner| (corner.x, corner.y)).collect(), vec![]);
+        let gap = unit.bases().map(|base| Euclidean.distance(&polygon(&base), &ground)).fold(f64::INFINITY, f64::min);
+        prop_assume!(gap == 0.0 || gap > 0.01);
+        prop_assert_eq!(Area::try_from(corners).unwrap().holds_any_of(&unit), gap == 0.0);
+    }
+
+    #[test]
     fn any_clear_line_within_the_arc_is_sight(viewer in formation(), target in formation(), screen in formation()) {
         prop_assume!(gap(&viewer, &target) > 0.0 && gap(&viewer, &screen) > 0.0 && gap(&screen, &target) > 0.0);
         let screen = screen.outline();

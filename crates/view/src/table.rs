@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use rankfile_rules::{
     Side,
-    game::{Game, Status, UnitId},
+    game::{Game, Status, Terrain, UnitId},
 };
 use rankfile_table::{Face, Point, Rect};
 
@@ -61,6 +61,7 @@ pub fn table(game: &Game, caption: &str) -> String {
                 polyline points=(scale.points([Point::new(0.0, y), Point::new(size.x, y)])) stroke="#cbd4b6" {}
                 text x=(MARGIN - 5.0) y=(scale.place(Point::new(0.0, y)).y + 4.0) text-anchor="end" fill="#555" { (y) }
             }
+            @for piece in &setup.scenario().terrain { (terrain(piece, scale)) }
             @for &unit in &units { (bases(game, unit, scale)) }
             @for &unit in &units { (label(game, unit, scale)) }
             text x=(MARGIN) y=(floor + 37.0) fill="#555" {
@@ -70,6 +71,16 @@ pub fn table(game: &Game, caption: &str) -> String {
         }
     };
     svg.into_string()
+}
+
+/// Each piece is named, so that colour is not needed to tell them apart.
+fn terrain(Terrain { kind, corners }: &Terrain, scale: Scale) -> Markup {
+    let colour = ["#d8c99a", "#93b584", "#a9cde6", "#b4b58e", "#8a7a66", "#8d8d8d"][*kind as usize];
+    let middle = scale.place(corners.corners().iter().sum::<Point>() / corners.corners().len() as f64);
+    html! {
+        polygon points=(scale.points(corners.corners().iter().copied())) fill=(colour) stroke="#0004" stroke-linejoin="round" {}
+        text x=(middle.x) y=(middle.y + 4.0) text-anchor="middle" font-style="italic" fill="#333" { (kind) }
+    }
 }
 
 fn bases(game: &Game, unit: UnitId, scale: Scale) -> Markup {

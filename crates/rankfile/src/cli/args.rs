@@ -133,6 +133,9 @@ pub struct BattleArgs {
     /// Save the game, for `replay`. Of several games, the first is saved
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
+    /// A scenario file, such as the built-in river-crossing, or `random` for a fair table laid out by the seed [default: a bare table]
+    #[arg(long, value_name = "FILE")]
+    pub scenario: Option<PathBuf>,
     /// How many games to play
     #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u64).range(1..=100_000_000))]
     pub games: u64,

@@ -1,11 +1,11 @@
 //! `rankfile battle`.
 
-use rankfile_armies::Reader;
+use rankfile_armies::{Reader, read_scenario};
 use rankfile_odds::wilson;
 use rankfile_players::{PlayerKind, Results, play_battle, play_match};
 use rankfile_rules::{
     Problem, Side, Source,
-    game::{Change, Event, Game, Setup, Status},
+    game::{Change, Event, Game, Scenario, Setup, Status},
 };
 use rankfile_view::percent;
 use serde_json::{Value, json};
@@ -51,7 +51,12 @@ pub fn result_json(game: &Game) -> Value {
 pub fn run(args: &BattleArgs, common: &Common) -> Result<Report, Problem> {
     let (rules, seed, players) = (common.rules()?, common.seed(), read_players(&args.players)?);
     let mut reader = Reader::new(rules.clone());
-    let setup = Setup::battle(rules.clone(), [reader.army(&args.army_a)?, reader.army(&args.army_b)?])?;
+    let scenario = match &args.scenario {
+        Some(path) if path.as_os_str() == "random" => Scenario::generated(seed),
+        Some(path) => read_scenario(path)?,
+        None => Scenario::default(),
+    };
+    let setup = Setup::battle(rules.clone(), [reader.army(&args.army_a)?, reader.army(&args.army_b)?], scenario)?;
     let first = (args.games == 1 || args.save.is_some()).then(|| play_battle(&setup, players, seed)).transpose()?;
     if let Some((path, (_, record))) = args.save.as_ref().zip(first.as_ref()) {
         write_file(path, &record.write())?;

@@ -5,7 +5,8 @@ use rankfile::{Game, Order, PlayerKind, Reader, Record, Ruleset, Setup, Side};
 use rankfile_players::{play_battle, play_match};
 use rankfile_rules::{
     Source,
-    game::{Army, Entry, Status, Step},
+    game::{Army, Entry, Scenario, Status, Step},
+    ruleset::TerrainKind,
 };
 use rankfile_table::{Degrees, Point, Pose};
 
@@ -21,6 +22,12 @@ fn check_the_table(game: &Game) -> Result<(), TestCaseError> {
         prop_assert!(
             board[unit].wounds > 0 && formation.is_inside(&setup.table()),
             "{} is dead or off the table",
+            setup.name(unit)
+        );
+        let mut cliffs = setup.scenario().terrain.iter().filter(|piece| piece.kind == TerrainKind::Impassable);
+        prop_assert!(
+            !cliffs.any(|piece| piece.corners.holds_any_of(&formation)),
+            "{} is on impassable ground",
             setup.name(unit)
         );
         for &other in
@@ -83,7 +90,7 @@ proptest! {
     #[test]
     fn play_from_deployment_keeps_the_laws((rules, lists) in any_armies(), players in any_players(), seed: u64) {
         let (rules, armies) = muster(rules, &lists);
-        let setup = Setup::battle(rules, armies);
+        let setup = Setup::battle(rules, armies, Scenario::generated(seed));
         prop_assume!(setup.is_ok());
         check_a_battle(setup.unwrap(), players, seed)?;
     }
@@ -93,10 +100,10 @@ proptest! {
     fn play_in_a_crowd_keeps_the_laws((rules, lists) in any_armies(), players in any_players(), seed: u64) {
         let (rules, armies) = muster(rules, &lists);
         let mut dice = rankfile_dice::Generator::new(seed);
-        let (table, count) = (Point::splat(56.0), armies[0].units.len() + armies[1].units.len());
+        let (table, count) = (Scenario::default().table, armies[0].units.len() + armies[1].units.len());
         let mut scatter = || {
-            let place = |_| Pose { at: table / 2.0 + 32.0 * (Point::new(dice.fraction(), dice.fraction()) - 0.5), facing: Degrees(15.0 * dice.below(24) as f64) };
-            Setup::position(rules.clone(), armies.clone(), table, (0..count).map(place).collect()).ok()
+            let place = |_| Pose { at: table / 2.0 + 30.0 * (Point::new(dice.fraction(), dice.fraction()) - 0.5), facing: Degrees(15.0 * dice.below(24) as f64) };
+            Setup::position(rules.clone(), armies.clone(), Scenario::generated(seed), (0..count).map(place).collect()).ok()
         };
         let setup = (0..300).find_map(|_| scatter());
         prop_assume!(setup.is_some());
@@ -107,7 +114,7 @@ proptest! {
 fn examples(armies: [&str; 2]) -> std::sync::Arc<Setup> {
     let rules = Ruleset::built_in("bonepile").unwrap();
     let armies = armies.map(|army| Reader::new(rules.clone()).army(army.as_ref()).unwrap());
-    Setup::battle(rules, armies).unwrap()
+    Setup::battle(rules, armies, Scenario::default()).unwrap()
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc as Shared};
 
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use rankfile::{Arc, Duel, Event, Game, Odds, Reader, Record, Refusal, Ruleset, Setup, Side};
-use rankfile_rules::game::{Army, Piece, STANDARD_TABLE, Status, UnitId};
+use rankfile_rules::game::{Army, Piece, Scenario, Status, UnitId};
 use rankfile_table::{Degrees, Point, Pose};
 use serde_json::Value;
 
@@ -52,6 +52,10 @@ pub struct Table {
 pub type Placed<'a> = (Side, &'a str, &'a str, f64, f64, f64);
 
 pub fn play(rules: &str, units: &[Placed], dice: &[u8], orders: &[&str]) -> Table {
+    play_on(Scenario::default(), rules, units, dice, orders)
+}
+
+pub fn play_on(scenario: Scenario, rules: &str, units: &[Placed], dice: &[u8], orders: &[&str]) -> Table {
     let rules = Ruleset::built_in(rules).unwrap();
     let mut armies = Side::BOTH.map(|side| Army { name: side.to_string(), units: vec![] });
     for (side, name, clauses, ..) in units {
@@ -59,7 +63,7 @@ pub fn play(rules: &str, units: &[Placed], dice: &[u8], orders: &[&str]) -> Tabl
     }
     let poses =
         units.iter().map(|&(.., x, y, facing)| Pose { at: Point::new(x, y), facing: Degrees(facing) }).collect();
-    let setup = Setup::position(rules, armies, STANDARD_TABLE, poses).unwrap();
+    let setup = Setup::position(rules, armies, scenario, poses).unwrap();
     let (mut game, mut record) = Record::start(setup.clone(), 1, dice).unwrap();
     let played = game.follow(&orders.iter().map(|order| setup.read_order(order).unwrap()).collect::<Vec<_>>());
     record.log.extend(played.entries);

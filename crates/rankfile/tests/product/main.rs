@@ -14,4 +14,5 @@ mod manual;
 mod moves;
 mod own_rules;
 mod real_data;
+mod terrain;
 mod troops;

@@ -102,7 +102,7 @@ fn battle(reds: &[&str], more_dice: &[u8]) -> (Game, impl Fn(&mut Game, &str) ->
             |unit: &&str| Reader::new(rules.clone()).unit("unit", &format!("{unit}, {MAN}, 100 points")).unwrap();
         Army { name: units[0].into(), units: units.iter().map(unit).collect() }
     };
-    let setup = Setup::battle(rules.clone(), [army(reds), army(&["Blues"])]).unwrap();
+    let setup = Setup::battle(rules.clone(), [army(reds), army(&["Blues"])], Default::default()).unwrap();
     let (game, _) = Record::start(setup, 1, &[&[6, 1, 6, 1], more_dice].concat()).unwrap();
     let give = |game: &mut Game, order: &str| {
         let played = game.follow(&[game.setup().read_order(order).unwrap()]);

@@ -81,6 +81,7 @@ pub enum Mark {
     Stumbled,
     Charged,
     Redirected,
+    Downhill,
     Fled,
     Rallied,
     /// It has begun its move, and it began near an enemy.
@@ -119,11 +120,19 @@ pub struct Piece {
     /// The movement that it has used this turn.
     pub spent: Inches,
     marks: u64,
+    models_before_phase: u16,
 }
 
 impl Piece {
     pub(super) fn waiting(formation: Formation, wounds: u16) -> Self {
-        Self { formation, wounds, status: Status::Waiting, spent: Inches::ZERO, marks: 0 }
+        Self {
+            formation,
+            wounds,
+            status: Status::Waiting,
+            spent: Inches::ZERO,
+            marks: 0,
+            models_before_phase: formation.models,
+        }
     }
 
     pub fn has(&self, mark: Mark) -> bool {
@@ -132,6 +141,10 @@ impl Piece {
 
     pub fn models(&self) -> u16 {
         if self.wounds == 0 { 0 } else { self.formation.models }
+    }
+
+    pub fn lost_this_phase(&self) -> u16 {
+        self.models_before_phase.saturating_sub(self.models())
     }
 
     pub fn is_on_table(&self) -> bool {
@@ -282,6 +295,9 @@ impl Board {
             Change::Stepped { turn, side, step } => {
                 (self.turn, self.side, self.step) = (turn, side, step);
                 for piece in &mut self.pieces {
+                    if matches!(step, Step::Charges | Step::Combat) {
+                        piece.models_before_phase = piece.models();
+                    }
                     match step {
                         Step::Charges => (piece.spent, piece.marks) = (Inches::ZERO, piece.marks & Mark::FOR_THE_GAME),
                         Step::Combat => piece.marks &= !Mark::PanicTested.bit(),

@@ -5,6 +5,7 @@ mod event;
 mod order;
 mod order_text;
 mod record;
+mod scenario;
 mod script;
 mod setup;
 
@@ -20,8 +21,9 @@ pub use self::{
     event::{Change, Event, Refusal},
     order::{Choice, Order, Pending, Way},
     record::{Entry, Record},
+    scenario::{STANDARD_TABLE, Scenario, Terrain},
     script::Played,
-    setup::{Army, MOST_UNITS, Misplaced, STANDARD_TABLE, Setup},
+    setup::{Army, MOST_UNITS, Misplaced, Setup},
 };
 use crate::{Side, ruleset::Rule};
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use rankfile_dice::Cup;
-use rankfile_table::{Point, Pose};
+use rankfile_table::Pose;
 use serde::{Deserialize, Serialize};
 
-use super::{Army, Change, Event, Game, Order, Question, Setup, Status};
+use super::{Army, Change, Event, Game, Order, Question, Scenario, Setup, Status};
 use crate::{
     FORMAT, Problem, Ruleset, Side, Source, check_format,
     ruleset::Recipe,
@@ -36,7 +36,8 @@ pub struct Record {
     /// Thrown by the players, and used before the seed's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     dice: Vec<u8>,
-    table: Point,
+    #[serde(flatten)]
+    scenario: Scenario,
     armies: [SavedArmy; 2],
     #[serde(default, skip_serializing_if = "Option::is_none")]
     position: Option<Vec<Pose>>,
@@ -55,7 +56,7 @@ impl Record {
             rules: setup.rules.recipe().clone(),
             seed,
             dice: dice.to_vec(),
-            table: setup.table,
+            scenario: setup.scenario.clone(),
             armies: setup.armies.each_ref().map(saved),
             position: setup.position.clone(),
             log: vec![],
@@ -112,7 +113,7 @@ impl Record {
             Ok(Army { name, units: units.collect::<Result<_, _>>()? })
         };
         let armies = [army(Side::A)?, army(Side::B)?];
-        Ok(Arc::new(Setup::unjudged(rules, armies, self.table, self.position.clone())?))
+        Ok(Arc::new(Setup::unjudged(rules, armies, self.scenario.clone(), self.position.clone())?))
     }
 
     /// The game as it ended. The events are applied, and not judged again.

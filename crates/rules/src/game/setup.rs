@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use rankfile_table::{Formation, Point, Pose, Rect};
 
-use super::{Board, Piece, UnitId};
+use super::{Board, Piece, Scenario, UnitId};
 use crate::{Problem, Ruleset, Side, warhammer::Regiment, words::plain};
 
 pub const MOST_UNITS: usize = 200;
-pub const STANDARD_TABLE: Point = Point::new(72.0, 48.0);
-const TABLE_SIDES: std::ops::RangeInclusive<f64> = 6.0..=1000.0;
 
 #[derive(Clone, Debug)]
 pub struct Army {
@@ -27,8 +25,7 @@ impl Army {
 pub struct Setup {
     pub(crate) rules: Arc<Ruleset>,
     pub(crate) armies: [Army; 2],
-    /// Its width and depth in inches.
-    pub(crate) table: Point,
+    pub(crate) scenario: Scenario,
     /// Where each unit starts, in a game that skips deployment.
     pub(crate) position: Option<Vec<Pose>>,
     names: Vec<String>,
@@ -42,9 +39,9 @@ pub struct Misplaced {
 }
 
 impl Setup {
-    /// A battle that starts with deployment, on a standard table.
-    pub fn battle(rules: Arc<Ruleset>, armies: [Army; 2]) -> Result<Arc<Self>, Problem> {
-        let setup = Self::unjudged(rules, armies, STANDARD_TABLE, None)?;
+    /// A battle that starts with deployment.
+    pub fn battle(rules: Arc<Ruleset>, armies: [Army; 2], scenario: Scenario) -> Result<Arc<Self>, Problem> {
+        let setup = Self::unjudged(rules, armies, scenario, None)?;
         setup.rules.edition().check(&setup).map_err(|misplaced| misplaced.problem)?;
         Ok(Arc::new(setup))
     }
@@ -53,11 +50,11 @@ impl Setup {
     pub fn position(
         rules: Arc<Ruleset>,
         armies: [Army; 2],
-        table: Point,
+        scenario: Scenario,
         poses: Vec<Pose>,
     ) -> Result<Arc<Self>, Misplaced> {
-        let setup =
-            Self::unjudged(rules, armies, table, Some(poses)).map_err(|problem| Misplaced { unit: None, problem })?;
+        let setup = Self::unjudged(rules, armies, scenario, Some(poses))
+            .map_err(|problem| Misplaced { unit: None, problem })?;
         setup.rules.edition().check(&setup)?;
         Ok(Arc::new(setup))
     }
@@ -66,7 +63,7 @@ impl Setup {
     pub(super) fn unjudged(
         rules: Arc<Ruleset>,
         mut armies: [Army; 2],
-        table: Point,
+        scenario: Scenario,
         position: Option<Vec<Pose>>,
     ) -> Result<Self, Problem> {
         if let Some(army) = armies.iter().find(|army| army.units.len() > MOST_UNITS) {
@@ -76,13 +73,7 @@ impl Setup {
                 army.units.len()
             )));
         }
-        if !TABLE_SIDES.contains(&table.x) || !TABLE_SIDES.contains(&table.y) {
-            return Err(Problem::new(format!(
-                "a table's sides run from {} to {} inches",
-                TABLE_SIDES.start(),
-                TABLE_SIDES.end()
-            )));
-        }
+        scenario.check()?;
         if armies[Side::A].name == armies[Side::B].name {
             Side::BOTH.into_iter().for_each(|side| armies[side].name += &format!(" ({side})"));
         }
@@ -97,7 +88,7 @@ impl Setup {
         if position.as_ref().is_some_and(|poses| poses.len() != names.len()) {
             return Err(Problem::new("every unit of a position needs one place"));
         }
-        Ok(Self { rules, armies, table, position, names })
+        Ok(Self { rules, armies, scenario, position, names })
     }
 
     pub fn rules(&self) -> &Arc<Ruleset> {
@@ -109,7 +100,16 @@ impl Setup {
     }
 
     pub fn table(&self) -> Rect {
-        Rect::between(Point::ZERO, self.table)
+        Rect::between(Point::ZERO, self.scenario.table)
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// For each side.
+    pub fn turns(&self) -> u8 {
+        self.scenario.turns.unwrap_or(self.rules.options.turns)
     }
 
     pub fn ids(&self) -> impl Iterator<Item = UnitId> + use<> {

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Basis, Chart, Item, ItemKind, Rule, RuleId, RuleText, Ruleset, options::OptionChanges};
+use super::{
+    Basis, Chart, Item, ItemKind, Rule, RuleId, RuleText, Ruleset, TerrainKind, TerrainRules, options::OptionChanges,
+};
 use crate::{
     Problem, Source, check_format,
     warhammer::{TroopRules, TroopType},
@@ -24,6 +26,7 @@ struct Layer {
     charts: Charts,
     rules: BTreeMap<Spanned<String>, Wording>,
     troops: BTreeMap<TroopType, Spanned<TroopRules>>,
+    terrain: BTreeMap<TerrainKind, TerrainRules>,
     weapons: BTreeMap<String, Item>,
     armour: BTreeMap<String, Item>,
     special: BTreeMap<String, Item>,
@@ -85,6 +88,10 @@ impl Ruleset {
             items.into_iter().for_each(|(key, item)| self.define(kind, &slug(&key), item));
         }
         self.index_names();
+        for (kind, rules) in layer.terrain {
+            let id = RuleId::new(&self.name, &format!("terrain.{}", slug(&kind.to_string())));
+            self.terrain.insert(kind, TerrainRules { id, ..rules });
+        }
         for (troop, rules) in layer.troops {
             let span = rules.span();
             let mut rules = rules.into_inner();

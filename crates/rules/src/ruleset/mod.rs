@@ -5,6 +5,7 @@ mod item;
 mod layer;
 mod options;
 mod rule;
+mod terrain;
 
 use std::{
     collections::BTreeMap,
@@ -18,6 +19,7 @@ pub use self::{
     item::{Item, ItemKind, Seat, Worn},
     options::Options,
     rule::{Basis, Rule, RuleId, RuleText},
+    terrain::{TerrainKind, TerrainRules},
 };
 use crate::{
     Problem, Source,
@@ -51,6 +53,7 @@ pub struct Ruleset {
     /// By each [`Rule`]'s number.
     core: BTreeMap<usize, RuleText>,
     troops: BTreeMap<TroopType, TroopRules>,
+    terrain: BTreeMap<TerrainKind, TerrainRules>,
     items: Vec<Item>,
     /// From a plain name to the items that answer to it.
     names: BTreeMap<String, Vec<usize>>,
@@ -116,6 +119,10 @@ impl Ruleset {
         self.troops.get(&troop)
     }
 
+    pub fn terrain(&self, kind: TerrainKind) -> Option<&TerrainRules> {
+        self.terrain.get(&kind)
+    }
+
     pub fn troop_types(&self) -> impl Iterator<Item = TroopType> {
         self.troops.keys().copied()
     }
@@ -147,7 +154,9 @@ impl Ruleset {
             let left_out = item.not_applied.as_ref().map_or(String::new(), |what| format!(" Not applied: {what}."));
             text(&item.id, item.names().collect::<Vec<_>>().join(", "), &(item.summary.clone() + &left_out), item.basis)
         });
-        core.chain(troops).chain(items).collect()
+        let terrain =
+            self.terrain.iter().map(|(kind, rules)| text(&rules.id, kind.to_string(), &rules.summary, rules.basis));
+        core.chain(terrain).chain(troops).chain(items).collect()
     }
 
     /// The rule with this id, or else those that hold every word, with matches in the name first.

@@ -47,6 +47,7 @@ options! {
     charge_bonus: u8,
     max_rank_bonus: u8,
     standard_bonus: u8,
+    downhill_bonus: u8,
     flank_bonus: u8,
     rear_bonus: u8,
     disrupting_ranks: u8,

@@ -90,6 +90,7 @@ pub enum Quality {
     CannotSidestep,
     Expendable,
     Flies,
+    Strider,
     Loose,
     FreeReforms,
     FeignsFlight,

@@ -4,7 +4,7 @@ use rankfile_dice::Cup;
 use serde::Serialize;
 use smallvec::smallvec;
 
-use super::{Arc, Clash, Contact, Fighter, Melee};
+use super::{Arc, Clash, Contact, Fighter, Footing, Melee};
 use crate::{
     Side,
     game::{Event, Log, UnitId},
@@ -106,6 +106,7 @@ impl<'a> Duel<'a> {
                 frenzied: stance.frenzied[side],
                 can_breathe: stance.first_round,
                 afraid: false,
+                footing: Footing::default(),
             }
         };
         let contacts = Side::BOTH.map(|side| Contact {

@@ -41,6 +41,16 @@ pub struct Fighter<'a> {
     pub can_breathe: bool,
     /// It failed its Fear test this round.
     pub afraid: bool,
+    pub footing: Footing,
+}
+
+/// What the ground under a unit does to its combat result. The default is open ground.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footing {
+    pub no_ranks: bool,
+    pub no_steadfast: bool,
+    /// It charged from high ground at an enemy that was not on any.
+    pub downhill: bool,
 }
 
 impl Fighter<'_> {

@@ -87,7 +87,7 @@ impl Melee<'_> {
     pub fn standing(&self, index: usize) -> Standing {
         let fighter = &self.fighters[index];
         let (models, rank) = (fighter.models(), u16::from(fighter.regiment.troop().rank));
-        let has_ranks = fighter.wide >= rank && !self.own_kit(index).has(Quality::NoRanks);
+        let has_ranks = fighter.wide >= rank && !fighter.footing.no_ranks && !self.own_kit(index).has(Quality::NoRanks);
         let ranks = if has_ranks { models / fighter.wide + u16::from(models % fighter.wide >= rank) } else { 0 };
         let command = fighter.command.among(models);
         Standing { alive: models > 0, ranks, standard: command.standard, musician: command.musician }
@@ -118,6 +118,12 @@ impl Melee<'_> {
         let lost_ranks = self.survivors(side).any(|index| rank_bonus(index) > ranks);
         let lines = [
             (clashes().any(|clash| clash.charger == Some(side)), Rule::CombatResult, "charge", options.charge_bonus),
+            (
+                self.survivors(side).any(|index| self.fighters[index].footing.downhill),
+                Rule::Downhill,
+                "downhill",
+                options.downhill_bonus,
+            ),
             (ranks > 0, Rule::RankBonus, "ranks", ranks),
             (lost_ranks, Rule::Disruption, "disrupted ranks", 0),
             (
@@ -167,7 +173,10 @@ impl Melee<'_> {
         let ranks = self.standing(index).ranks;
         let is_deeper =
             self.survivors(self.fighters[index].side.other()).all(|enemy| ranks > self.standing(enemy).ranks);
-        let by_ranks = || (is_deeper && self.rules.options.steadfast).then(|| self.rules.id(Rule::Steadfast));
+        let by_ranks = || {
+            (is_deeper && self.rules.options.steadfast && !self.fighters[index].footing.no_steadfast)
+                .then(|| self.rules.id(Rule::Steadfast))
+        };
         Nerve {
             test: kit.leadership_test(),
             steadfast: rule_of(Quality::Stubborn).or_else(by_ranks),

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use rankfile_table::{Approach, Degrees, Face, Formation, Hand, Inches, Motion, Obstacle, Path, TOLERANCE};
 
-use super::{Referee, View};
+use super::{Referee, View, terrain::Stride};
 use crate::{
     Side,
-    game::{Change, Charge, Engagement, Status, UnitId},
+    game::{Change, Charge, Engagement, Mark, Status, UnitId},
     ruleset::Rule,
     warhammer::Quality,
     words::count,
@@ -54,20 +54,20 @@ impl<'a> View<'a> {
             .is_some()
     }
 
-    /// The table's edges, and those of the other units that count, unless it flies over them.
+    /// Of other units, only those that count. A flyer passes over everything.
     fn in_a_chargers_way(self, charge: Charge, counts: impl Fn(&UnitId) -> bool) -> Vec<Obstacle> {
-        let flies = self.kit(charge.unit).has(Quality::Flies);
-        self.obstacles(
-            self.others(charge.unit).filter(|other| *other != charge.target && !flies && counts(other)),
-            Inches::ZERO,
-        )
+        if self.kit(charge.unit).has(Quality::Flies) {
+            return Obstacle::around(&self.setup.table()).into();
+        }
+        self.obstacles(self.others(charge.unit).filter(|other| *other != charge.target && counts(other)), Inches::ZERO)
     }
 
     /// A flyer passes over other units, but cannot end on one.
     fn can_land(self, charge: Charge, ends: &[Formation]) -> bool {
         let is_under =
             |other: UnitId| other != charge.target && ends.iter().any(|end| end.overlaps(self.formation(other)));
-        !self.kit(charge.unit).has(Quality::Flies) || !self.others(charge.unit).any(is_under)
+        !self.kit(charge.unit).has(Quality::Flies)
+            || !self.others(charge.unit).any(is_under) && ends.iter().all(|end| self.is_firm_ground(end))
     }
 
     /// Keeps clear of other enemies if it can.
@@ -191,7 +191,9 @@ impl Referee<'_> {
             Rule::RunDown,
             format!("{} run down {}, who are destroyed.", self.name(unit), self.name(fugitive)),
         );
+        let start = self.board[unit].formation;
         self.also([Change::placed(unit, end)]);
+        self.cross_terrain(unit, &start, self.view().stride(unit));
         self.panic(witnesses, fugitive, "are destroyed");
     }
 
@@ -199,7 +201,14 @@ impl Referee<'_> {
     pub fn go_in(&mut self, charge: Charge, lane: Range<f64>, rule: Rule) -> bool {
         self.close_ranks(charge.unit, Face::Front);
         self.close_ranks(charge.target, charge.face);
-        self.view().way_in(charge, lane).inspect(|path| self.engage(charge, path, rule)).is_some()
+        let (view, unit) = (self.view(), charge.unit);
+        let (start, is_downhill) =
+            (*view.formation(unit), view.is_on_high_ground(unit) && !view.is_on_high_ground(charge.target));
+        let Some(path) = view.way_in(charge, lane) else { return false };
+        self.engage(charge, &path, rule);
+        self.also(is_downhill.then_some(Change::Marked { unit, mark: Mark::Downhill }));
+        self.cross_terrain(unit, &start, self.view().stride(unit));
+        true
     }
 
     fn engage(&mut self, Charge { unit, target, face }: Charge, path: &Path, rule: Rule) {
@@ -252,13 +261,14 @@ impl Referee<'_> {
             return;
         }
         let view = self.view();
-        let (start, goal, obstacles) = (view.formation(unit), view.formation(target), view.in_the_way(unit));
-        let wanted = match run_to(start, goal) {
+        let start = *view.formation(unit);
+        let (goal, obstacles) = (view.formation(target), view.in_the_way(unit));
+        let wanted = match run_to(&start, goal) {
             Some(_) => Degrees(0.0),
             None => start.pose.facing.turn_to(Degrees::along(goal.centre() - start.pose.at)),
         };
         let turn = wanted.abs().min(start.wheel_for(distance)) * Hand::of(wanted).sign();
-        let turn = turn * Motion::wheel(start, turn).free_share(start, &obstacles);
+        let turn = turn * Motion::wheel(&start, turn).free_share(&start, &obstacles);
         let (wheeled, wheel) = (start.wheeled(turn), start.wheel_distance(turn));
         let end = Motion::forward(&wheeled, (distance - wheel).max(Inches::ZERO)).as_far_as_free(&wheeled, &obstacles);
         let moved = wheel + Inches(end.pose.at.distance(wheeled.pose.at));
@@ -268,5 +278,6 @@ impl Referee<'_> {
             format!("The charge fails, and {} move {moved}{of}.", self.name(unit)),
             [Change::placed(unit, &end)],
         );
+        self.cross_terrain(unit, &start, Stride::Running);
     }
 }

@@ -76,6 +76,7 @@ impl View<'_> {
             frenzied: self.is_frenzied(id),
             can_breathe: !self.board[id].has(Mark::BreathUsed),
             afraid: false,
+            footing: self.footing(id, self.board[id].has(Mark::Downhill)),
         };
         let clash = |engagement: &Engagement| Clash {
             fighters: engagement.units.map(|unit| units.partition_point(|&other| other < unit)),
@@ -166,7 +167,7 @@ impl Referee<'_> {
             );
             shocks.push((self.view().witnesses(unit), unit, "break"));
         }
-        self.close_gaps(units);
+        self.close_gaps();
         // Those who fought beside the fallen were in combat when they fell, whatever has become of that combat since.
         for (mut witnesses, cause, what) in shocks {
             witnesses.retain(|witness| !units.contains(witness));
@@ -214,15 +215,13 @@ impl Referee<'_> {
     }
 
     /// Losses can shrink a unit away from its enemy. Either one steps up, if it can without leaving another.
-    fn close_gaps(&mut self, units: &[UnitId]) {
+    pub fn close_gaps(&mut self) {
         let has_gap = |view: View, engagement: &Engagement| {
             Side::BOTH.iter().any(|&side| view.touching(engagement, side).is_none())
         };
         loop {
             let view = self.view();
-            let Some(&engagement) =
-                self.board.engagements.iter().find(|old| units.contains(&old.units[0]) && has_gap(view, old))
-            else {
+            let Some(&engagement) = self.board.engagements.iter().find(|old| has_gap(view, old)) else {
                 return;
             };
             let Engagement { units: pair, faces, .. } = engagement;

@@ -1,6 +1,6 @@
 //! Declaring charges, and reacting to them.
 
-use rankfile_table::{Rect, in_front_arc, sees};
+use rankfile_table::{in_front_arc, sees};
 
 use super::{Referee, View};
 use crate::{
@@ -29,13 +29,8 @@ impl View<'_> {
         if !in_front_arc(from, to) {
             return self.refuse(Rule::Sight, format!("{enemy} are outside the front arc of {name}."));
         }
-        let screens: Vec<Rect> = self
-            .others(unit)
-            .filter(|&other| other != target)
-            .flat_map(|other| self.formation(other).blocks())
-            .collect();
-        if !sees(from, to, &screens) {
-            return self.refuse(Rule::Sight, format!("{name} cannot see {enemy} past other units."));
+        if !sees(from, to, &self.screens(unit, target)) {
+            return self.refuse(Rule::Sight, format!("{name} cannot see {enemy} past other units and terrain."));
         }
         let face = to.arc_holding(from);
         if !self.has_a_way_in(Charge { unit, target, face }) {

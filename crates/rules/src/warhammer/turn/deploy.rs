@@ -11,11 +11,11 @@ use crate::{
 };
 
 pub(super) fn zone(setup: &Setup, side: Side) -> Rect {
-    let depth = f64::from(setup.rules.options.deployment_depth).min(setup.table.y / 2.0);
-    match side {
-        Side::A => Rect::between(Point::ZERO, Point::new(setup.table.x, depth)),
-        Side::B => Rect::between(Point::new(0.0, setup.table.y - depth), setup.table),
-    }
+    let table = setup.scenario.table;
+    let depth = f64::from(setup.rules.options.deployment_depth).min(table.y / 2.0);
+    let usual = [[Point::ZERO, Point::new(table.x, depth)], [Point::new(0.0, table.y - depth), table]];
+    let [one, other] = setup.scenario.zones.unwrap_or(usual)[side];
+    Rect::between(one, other)
 }
 
 fn put(unit: UnitId, formation: &Formation) -> [Change; 2] {
@@ -49,6 +49,9 @@ pub(super) fn check(setup: &Setup) -> Result<(), Misplaced> {
                 format!("`at` is the centre of its front edge, and its ranks reach {} behind that", formation.depth());
             return Err(misplaced(Problem::new(format!("{name} is not wholly on the table")).with_help(help)));
         }
+        if let Some((kind, ..)) = view.barrier_under(&formation, false) {
+            return Err(misplaced(Problem::new(format!("{name} stands in the {kind}")).with_help("move it clear")));
+        }
         if let Some(other) = view.on_table().find(|&other| formation.overlaps(view.formation(other))) {
             let help = format!("{name} is {} wide and {} deep", formation.width(), formation.depth());
             return Err(misplaced(Problem::new(format!("{name} overlaps {}", setup.name(other))).with_help(help)));
@@ -74,6 +77,7 @@ impl View<'_> {
     }
 
     pub fn check_it_is_clear(self, unit: UnitId, place: &Formation) -> Result<(), Refusal> {
+        self.check_the_ground(unit, place, false)?;
         let Some(other) = self.crowding(unit, place) else { return Ok(()) };
         self.refuse(
             Rule::Spacing,
@@ -95,8 +99,9 @@ impl View<'_> {
         let (zone, shape) = (zone(self.setup, side), self.formation(unit));
         let front = Pose { at: zone.centre, facing: Degrees([0.0, 180.0][side]) }.advanced(Inches(zone.half.y));
         let (mut lefts, mut depths) = (vec![-zone.half.x], vec![0.0]);
-        for other in self.of_side(side) {
-            let corners = self.formation(other).outline().corners().map(|corner| front.locate(corner));
+        let units = self.of_side(side).map(|other| self.formation(other).outline().corners().to_vec());
+        for corners in units.chain(self.barriers(false).map(|(_, area, _)| area.corners().to_vec())) {
+            let corners: Vec<Point> = corners.into_iter().map(|corner| front.locate(corner)).collect();
             lefts.push(corners.iter().fold(f64::MIN, |most, corner| most.max(corner.x)) + self.spacing().0);
             depths.push(corners.iter().fold(0.0, |most: f64, corner| most.max(-corner.y)) + self.spacing().0);
         }
@@ -107,7 +112,9 @@ impl View<'_> {
         let corners = depths.iter().flat_map(|&depth| lefts.iter().map(move |&left| Point::new(left, -depth)));
         let mut places = corners
             .map(|corner| shape.at(Pose { at: front.place(corner + Point::X * shape.width().0 / 2.0), ..front }));
-        places.find(|place| place.is_inside(&zone) && self.crowding(unit, place).is_none()).map(|place| place.pose)
+        places
+            .find(|place| place.is_inside(&zone) && self.is_firm_ground(place) && self.crowding(unit, place).is_none())
+            .map(|place| place.pose)
     }
 
     pub fn deployments(self) -> Vec<Choice> {

@@ -2,13 +2,14 @@
 
 use rankfile_table::{Degrees, Formation, Inches, Motion, Obstacle, Rect, TOLERANCE};
 
-use super::{Referee, View, chase};
+use super::{Referee, View, chase, terrain::Stride};
 use crate::{
     game::{Change, Mark, Status, UnitId},
     ruleset::Rule,
     warhammer::{LeadershipTest, Quality},
-    words::count,
 };
+
+const SCRAMBLE: Inches = Inches(0.1);
 
 impl View<'_> {
     /// The friends near enough to panic at a unit's fate.
@@ -25,16 +26,22 @@ impl View<'_> {
         Degrees::along(self.formation(unit).centre() - self.formation(threat).centre())
     }
 
-    /// Carries a fleeing formation on until it is clear of every unit.
+    /// Carries a fleeing formation on until it is clear of every unit and of impassable ground.
     fn run_clear(self, unit: UnitId, mut place: Formation) -> Formation {
-        let far = Inches(2.0 * self.setup.table.length()) + place.depth();
-        while let Some(other) = self.crowding(unit, &place) {
-            // The way out is found by coming back to it from beyond.
-            let (beyond, back) = (place.advanced(far), Motion::forward(&place, -far));
-            let obstacles: Vec<Obstacle> = Obstacle::of(self.formation(other), self.spacing()).collect();
-            place = place.advanced((far * (1.0 - back.free_share(&beyond, &obstacles))).max(Inches(TOLERANCE)));
+        let far = Inches(2.0 * self.setup.scenario.table.length()) + place.depth();
+        loop {
+            if let Some(other) = self.crowding(unit, &place) {
+                // The way out is found by coming back to it from beyond.
+                let (beyond, back) = (place.advanced(far), Motion::forward(&place, -far));
+                let obstacles: Vec<Obstacle> = Obstacle::of(self.formation(other), self.spacing()).collect();
+                place = place.advanced((far * (1.0 - back.free_share(&beyond, &obstacles))).max(Inches(TOLERANCE)));
+            } else if self.barrier_under(&place, false).is_some() {
+                // Impassable ground can be any shape, and a unit may fit in a bay of it, so this way out is stepped.
+                place = place.advanced(SCRAMBLE);
+            } else {
+                return place;
+            }
         }
-        place
     }
 
     fn rally_test(self, unit: UnitId) -> LeadershipTest {
@@ -68,41 +75,37 @@ impl Referee<'_> {
         let start = view.formation(unit).reformed(facing, view.formation(unit).files);
         let end = view.run_clear(unit, start.advanced(Inches(roll.into())));
         let distance = Inches(end.pose.at.distance(start.pose.at));
-        let half = rankfile_table::Point::new(start.width().0, distance.0) / 2.0;
-        let track = Rect { centre: start.pose.advanced(distance * 0.5).at, ahead: start.pose.ahead(), half };
+        let track = Rect::along(start.pose.at, end.pose.at, start.width().0);
         let crossed =
             view.others(unit).filter(|&other| Some(other) != threat && view.formation(other).overlaps_rect(&track));
         let (enemies, friends): (Vec<_>, Vec<_>) = crossed.partition(|&other| view.are_enemies(unit, other));
 
-        let table = self.setup.table();
-        if end.is_inside(&Rect { half: table.half - 2.0 * TOLERANCE, ..table }) {
-            let further =
-                if distance.is_about(Inches(roll.into())) { "" } else { ", which takes them clear of other units" };
+        if end.is_inside(&self.setup.table().grown(-2.0 * TOLERANCE)) {
+            let further = if distance.is_about(Inches(roll.into())) {
+                ""
+            } else {
+                ", which takes them clear of what is in their way"
+            };
             self.note(
                 Rule::Flee,
                 format!("{name} run {distance}, facing {facing}{further}."),
                 [Change::placed(unit, &end)],
             );
-            enemies.into_iter().for_each(|enemy| self.run_the_gauntlet(unit, enemy));
+            self.cross_terrain(unit, &start, Stride::Running);
+            for enemy in enemies {
+                self.test_the_ground(
+                    unit,
+                    end.models,
+                    1,
+                    self.id(Rule::FleeThrough),
+                    &format!("flee through {}", self.name(enemy)),
+                );
+            }
         } else {
             self.remove(unit, Rule::OffTable, format!("{name} flee off the table."));
             self.also([Change::placed(unit, &end)]);
         }
         self.panic(friends, unit, "flee through them");
-    }
-
-    fn run_the_gauntlet(&mut self, unit: UnitId, enemy: UnitId) {
-        if !self.board[unit].is_on_table() || !self.board[enemy].is_on_table() {
-            return;
-        }
-        let dice = self.log.cup.d6s(self.board[unit].formation.models.into());
-        let lost = dice.iter().filter(|&&face| face == 1).count() as u16;
-        let text = format!("{} flee through {}, and lose {}.", self.name(unit), self.name(enemy), count(lost, "wound"));
-        self.record(self.id(Rule::FleeThrough), text, dice, [self.wounded(unit, lost)]);
-        if self.board[unit].wounds == 0 {
-            let witnesses = self.remove(unit, Rule::FleeThrough, format!("{} are destroyed.", self.name(unit)));
-            self.panic(witnesses, unit, "are destroyed");
-        }
     }
 
     /// `what` finishes "... as Orcs ...".

@@ -11,6 +11,7 @@ mod moves;
 mod pursuit;
 mod referee;
 mod reform;
+mod terrain;
 mod victory;
 mod view;
 mod wander;
@@ -170,7 +171,7 @@ impl Referee<'_> {
 
     fn end_turn(&mut self) -> bool {
         let Board { turn, side, first, .. } = *self.board;
-        let is_last = side != first && turn >= self.setup.rules.options.turns;
+        let is_last = side != first && turn >= self.setup.turns();
         if is_last || Side::BOTH.into_iter().any(|side| self.view().is_wiped_out(side)) {
             self.end_game();
         } else {

@@ -2,7 +2,10 @@
 
 use rankfile_table::{Degrees, Formation, Hand, Inches, Motion, Obstacle, TOLERANCE};
 
-use super::{Referee, View};
+use super::{
+    Referee, View,
+    terrain::{Stride, walls},
+};
 use crate::{
     game::{Change, Choice, Mark, Refusal, Step, UnitId, Way},
     ruleset::Rule,
@@ -43,6 +46,7 @@ impl View<'_> {
         if piece.has(Mark::Awaited) {
             self.check_it_lacks(unit, Quality::Ambushers, "have only just arrived, and cannot march")?;
         }
+        self.check_the_ground(unit, self.formation(unit), true)?;
         let bars = [
             (Mark::Reformed, Rule::SwiftReform, "reformed"),
             (Mark::Sidestepped, Rule::Sideways, "moved sideways or back"),
@@ -86,10 +90,28 @@ impl View<'_> {
     }
 
     /// Names whatever would stop a motion first. `how_far` tells a share of the motion in the player's terms.
-    fn check_path(self, unit: UnitId, motion: Motion, how_far: impl Fn(f64) -> String) -> Result<(), Refusal> {
+    fn check_path(
+        self,
+        unit: UnitId,
+        motion: Motion,
+        marching: bool,
+        how_far: impl Fn(f64) -> String,
+    ) -> Result<(), Refusal> {
+        let marching = marching || self.board[unit].has(Mark::Marching);
         let (mover, name) = (self.formation(unit), self.name(unit));
         // A flyer passes over other units, so only those that it would land too near stop it.
         let lands = self.kit(unit).has(Quality::Flies).then(|| motion.carry(mover, 1.0));
+        for (kind, area, rules) in
+            self.barriers(marching).filter(|(_, area, _)| lands.is_none_or(|end| area.holds_any_of(&end)))
+        {
+            if let Some(share) = walls(area).filter_map(|wall| motion.stopped_by(mover, &wall)).reduce(f64::min) {
+                let verb = if rules.impassable { "enter" } else { "march into" };
+                return Err(Refusal {
+                    rule: rules.id.clone(),
+                    why: format!("{name} would {verb} the {kind} after {}.", how_far(share)),
+                });
+            }
+        }
         let in_the_way = self.others(unit).filter(|&other| lands.is_none_or(|end| self.is_too_near(unit, &end, other)));
         let units = in_the_way.flat_map(|other| {
             Obstacle::of(self.formation(other), self.clearance(unit, other))
@@ -129,17 +151,28 @@ impl View<'_> {
             if self.check_it_may_move(unit).is_err() {
                 continue;
             }
-            let (mover, obstacles, left) =
-                (self.formation(unit), self.in_the_way(unit), self.movement_left(unit, false));
-            let furthest = |way, most: Inches| {
-                Some(most * slide(mover, way, most).free_share(mover, &obstacles)).filter(|most| most.0 > TOLERANCE)
+            let (mover, left) = (self.formation(unit), self.movement_left(unit, false));
+            let of_a_march: Vec<Obstacle> = self
+                .in_the_way(unit)
+                .into_iter()
+                .chain(self.barriers(true).flat_map(|(_, area, _)| walls(area)))
+                .collect();
+            let obstacles =
+                if self.board[unit].has(Mark::Marching) { of_a_march.clone() } else { self.in_the_way(unit) };
+            let furthest = |way, most: Inches, obstacles| {
+                Some(most * slide(mover, way, most).free_share(mover, obstacles)).filter(|most| most.0 > TOLERANCE)
             };
             for way in Way::ALL.into_iter().filter(|&way| self.check_it_may_step(unit, way).is_ok()) {
-                choices.extend(furthest(way, left * rate(way).recip()).map(|most| Choice::Move { unit, way, most }));
+                choices.extend(furthest(way, left * rate(way).recip(), &obstacles).map(|most| Choice::Move {
+                    unit,
+                    way,
+                    most,
+                }));
             }
             if self.check_it_may_march(unit).is_ok() {
                 choices.extend(
-                    furthest(Way::Forward, self.movement_left(unit, true)).map(|most| Choice::March { unit, most }),
+                    furthest(Way::Forward, self.movement_left(unit, true), &of_a_march)
+                        .map(|most| Choice::March { unit, most }),
                 );
             }
             for hand in Hand::BOTH {
@@ -166,6 +199,7 @@ impl Referee<'_> {
         cost: Inches,
         mark: Option<Mark>,
     ) {
+        let (start, was_marching) = (self.board[unit].formation, self.board[unit].has(Mark::Marching));
         let near = self.view().began_near_an_enemy(unit).then_some(Mark::NearEnemy);
         let early = (self.board.step == Step::Vanguard).then_some(Mark::StoleAMarch);
         let marks =
@@ -177,6 +211,15 @@ impl Referee<'_> {
             [Change::placed(unit, end), Change::Spent { unit, inches: self.board[unit].spent + cost }],
         );
         self.also(changes);
+        if self.board[unit].has(Mark::Marching) && rule != Rule::Reform {
+            let has_run = was_marching && self.board[unit].spent > cost;
+            let stride = self.view().stride(unit);
+            self.cross_terrain(
+                unit,
+                &start,
+                if has_run && stride == Stride::Running { Stride::RunningOn } else { stride },
+            );
+        }
     }
 
     pub fn walk(&mut self, unit: UnitId, way: Way, inches: Inches) -> Result<(), Refusal> {
@@ -186,7 +229,7 @@ impl Referee<'_> {
         let motion = slide(view.formation(unit), way, inches);
         view.check_it_may_step(unit, way)?;
         view.check_cost(unit, cost, false, rule)?;
-        view.check_path(unit, motion, |share| (inches * share).to_string())?;
+        view.check_path(unit, motion, false, |share| (inches * share).to_string())?;
         let end = motion.carry(view.formation(unit), 1.0);
         self.make_move(unit, rule, format!("{} move {inches} {}.", self.name(unit), way.name()), &end, cost, mark);
         Ok(())
@@ -197,7 +240,7 @@ impl Referee<'_> {
         let start = *view.formation(unit);
         view.check_it_may_march(unit)?;
         view.check_cost(unit, inches, true, Rule::March)?;
-        view.check_path(unit, Motion::forward(&start, inches), |share| (inches * share).to_string())?;
+        view.check_path(unit, Motion::forward(&start, inches), true, |share| (inches * share).to_string())?;
         let must_test = !self.board[unit].has(Mark::Marching) && view.began_near_an_enemy(unit);
         let (test, walk) = (view.discipline_test(unit), inches.min(view.movement_left(unit, false)));
         if must_test && !self.test(test, self.id(Rule::MarchTest), unit, "to march near the enemy") {
@@ -223,7 +266,7 @@ impl Referee<'_> {
             return view.refuse(Rule::Wheel, "A wheel runs from 0 to 360 degrees.".into());
         }
         view.check_cost(unit, cost, false, Rule::Wheel)?;
-        view.check_path(unit, Motion::wheel(start, turn), |share| (degrees * share).to_string())?;
+        view.check_path(unit, Motion::wheel(start, turn), false, |share| (degrees * share).to_string())?;
         let end = start.wheeled(turn);
         self.make_move(
             unit,

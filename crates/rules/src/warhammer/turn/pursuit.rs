@@ -6,6 +6,7 @@ use super::{
     Referee, View,
     charge::{ANY_LANE, run_to},
     chase,
+    terrain::Stride,
 };
 use crate::{
     game::{Change, Charge, Mark, Order, Question, Refusal, Rout, Status, UnitId},
@@ -28,8 +29,8 @@ impl View<'_> {
     fn turned_towards(self, unit: UnitId, place: Point) -> Formation {
         let old = self.formation(unit);
         let turned = old.reformed(Degrees::along(place - old.centre()), old.files);
-        let has_room = turned.is_inside(&self.setup.table())
-            && self.others(unit).all(|other| !turned.overlaps(self.formation(other)));
+        let has_room =
+            self.is_firm_ground(&turned) && self.others(unit).all(|other| !turned.overlaps(self.formation(other)));
         if has_room { turned } else { *old }
     }
 }
@@ -104,8 +105,9 @@ impl Referee<'_> {
             Some(other) == quarry || self.board[other].is_fleeing() && self.board[other].has(Mark::Fought)
         };
         let met = in_path.min_by(|a, b| a.1.0.total_cmp(&b.1.0)).filter(|&(other, run)| {
-            let is_on_table = start.advanced(run).is_inside(&self.setup.table());
-            run.is_within(distance) && is_on_table && view.are_enemies(unit, other) && !has_just_broken(other)
+            let is_open =
+                Motion::forward(&start, run).is_free(&start, &view.obstacles(std::iter::empty(), Inches::ZERO));
+            run.is_within(distance) && is_open && view.are_enemies(unit, other) && !has_just_broken(other)
         });
         if let Some((target, run)) = met {
             if self.board[target].is_fleeing() {
@@ -120,5 +122,6 @@ impl Referee<'_> {
         let end = Motion::forward(&start, distance).as_far_as_free(&start, &view.in_the_way(unit));
         let text = format!("{} move {}.", self.name(unit), Inches(end.pose.at.distance(start.pose.at)));
         self.record(rule, text, vec![], [Change::placed(unit, &end)]);
+        self.cross_terrain(unit, &start, Stride::Running);
     }
 }

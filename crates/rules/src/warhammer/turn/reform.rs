@@ -37,6 +37,7 @@ impl View<'_> {
         if !shape.is_inside(&self.setup.table()) {
             return self.refuse(Rule::TableEdge, format!("{name} would not be wholly on the table."));
         }
+        self.check_the_ground(unit, shape, false)?;
         match self.others(unit).find(|&other| self.is_too_near(unit, shape, other)) {
             Some(other) => self.refuse(
                 Rule::Spacing,

@@ -2,6 +2,7 @@
 
 use rankfile_table::{Formation, Inches, Obstacle};
 
+use super::terrain::walls;
 use crate::{
     Side,
     game::{Board, Mark, Refusal, Setup, Status, Step, UnitId},
@@ -92,17 +93,28 @@ impl<'a> View<'a> {
         Inches(self.options().spacing.into())
     }
 
-    /// The table's edges and these units, each to be kept so far away.
+    /// The table's edges, impassable ground, and these units, each to be kept so far away.
     pub fn obstacles(self, units: impl Iterator<Item = UnitId>, clearance: Inches) -> Vec<Obstacle> {
         let units = units.flat_map(|unit| Obstacle::of(self.formation(unit), clearance));
-        Obstacle::around(&self.setup.table()).into_iter().chain(units).collect()
+        self.bounds().chain(units).collect()
     }
 
     /// All that an ordinary move keeps clear of.
     pub fn in_the_way(self, unit: UnitId) -> Vec<Obstacle> {
         let units =
             self.others(unit).flat_map(|other| Obstacle::of(self.formation(other), self.clearance(unit, other)));
-        Obstacle::around(&self.setup.table()).into_iter().chain(units).collect()
+        self.bounds().chain(units).collect()
+    }
+
+    fn bounds(self) -> impl Iterator<Item = Obstacle> {
+        Obstacle::around(&self.setup.table())
+            .into_iter()
+            .chain(self.barriers(false).flat_map(|(_, area, _)| walls(area)))
+    }
+
+    /// Whether a unit could stand here, as far as the table itself goes.
+    pub fn is_firm_ground(self, place: &Formation) -> bool {
+        place.is_inside(&self.setup.table()) && self.barrier_under(place, false).is_none()
     }
 
     /// How far a unit keeps from another. Scouts and vanguards keep much further from the enemy.

@@ -1,0 +1,68 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Formation, Point, Rect, TOLERANCE};
+
+const MOST_CORNERS: usize = 100;
+
+/// A piece of ground, as any polygon.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Point>", into = "Vec<Point>")]
+pub struct Area {
+    corners: Vec<Point>,
+    /// Its sides as very thin rectangles, so that sweeps and sight need know no other shape.
+    walls: Vec<Rect>,
+}
+
+impl TryFrom<Vec<Point>> for Area {
+    type Error = &'static str;
+
+    fn try_from(mut corners: Vec<Point>) -> Result<Self, Self::Error> {
+        corners.dedup();
+        corners.truncate(corners.len() - usize::from(corners.len() > 1 && corners.first() == corners.last()));
+        if !(3..=MOST_CORNERS).contains(&corners.len())
+            || corners.iter().any(|corner| !corner.is_finite() || corner.abs().max_element() > 1e4)
+        {
+            return Err("an area has from 3 to 100 corners, each [x, y] in inches");
+        }
+        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+        let walls = sides.map(|(&start, &end)| Rect::along(start, end, 0.0).grown(2.0 * TOLERANCE)).collect();
+        Ok(Self { corners, walls })
+    }
+}
+
+impl From<Area> for Vec<Point> {
+    fn from(area: Area) -> Self {
+        area.corners
+    }
+}
+
+impl Area {
+    pub fn corners(&self) -> &[Point] {
+        &self.corners
+    }
+
+    pub fn walls(&self) -> &[Rect] {
+        &self.walls
+    }
+
+    /// A place is inside if a line from it crosses the sides an odd number of times.
+    pub fn contains(&self, place: Point) -> bool {
+        let crosses = |(a, b): &(&Point, &Point)| {
+            (a.y > place.y) != (b.y > place.y) && place.x < a.x + (b.x - a.x) * (place.y - a.y) / (b.y - a.y)
+        };
+        self.corners.iter().zip(self.corners.iter().cycle().skip(1)).filter(crosses).count() % 2 == 1
+    }
+
+    pub fn overlaps(&self, rect: &Rect) -> bool {
+        self.contains(rect.centre) || self.walls.iter().any(|wall| wall.overlaps(rect))
+    }
+
+    pub fn holds_any_of(&self, formation: &Formation) -> bool {
+        formation.blocks().iter().any(|block| self.overlaps(block))
+    }
+
+    /// Whether more than half of its models have their centres inside.
+    pub fn holds_most_of(&self, formation: &Formation) -> bool {
+        2 * formation.bases().filter(|base| self.contains(base.centre)).count() > formation.models.into()
+    }
+}

@@ -181,7 +181,7 @@ fn read_stats(text: &str) -> Result<Option<Stats<'_>>, Fault<'_>> {
                 fault(
                     word,
                     format!("cannot read {} `{value}`: {why}", stat.long_name()),
-                    format!("write it like `{stat}4`: characteristics run from 0 to 10"),
+                    "characteristics run from 0 to 10",
                 )
             })?),
         };

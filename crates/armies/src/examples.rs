@@ -7,7 +7,7 @@ use rankfile_rules::Problem;
 macro_rules! examples {
     ($($path:literal,)*) => {
         /// Each one's path under `examples/`, and its text.
-        pub const EXAMPLE_FILES: &[(&str, &str)] = &[$(($path, include_str!(concat!("../examples/", $path))),)*];
+        pub const EXAMPLE_FILES: &[(&str, &str)] = &[$(($path, include_str!(concat!(env!("RANKFILE_EXAMPLES"), "/", $path))),)*];
     };
 }
 

@@ -62,7 +62,7 @@ impl Rect {
     }
 
     /// The least shift that would part the two. It is negative when they are apart.
-    fn penetration(&self, other: &Self) -> f64 {
+    pub(crate) fn penetration(&self, other: &Self) -> f64 {
         let step = other.centre - self.centre;
         [self.ahead, self.right(), other.ahead, other.right()]
             .map(|axis| self.reach(axis) + other.reach(axis) - step.dot(axis).abs())

@@ -87,7 +87,9 @@ impl Motion {
             let gap =
                 blocks.iter().map(|block| block.distance_to(&obstacle.rect)).fold(obstacle.clearance, Inches::min);
             // A graze within the tolerance passes. A real block stops the mover at the true distance.
-            let deep = self.first_touch(block, &obstacle.rect.grown(-TOLERANCE), gap.0)?;
+            // Half of it is allowed on each axis, since a corner can use both, and more only if the mover starts deeper.
+            let slack = (TOLERANCE / 2.0).max(block.penetration(&obstacle.rect) + DUST);
+            let deep = self.first_touch(block, &obstacle.rect.grown(-slack), gap.0)?;
             // If that distance is never crossed on the way, the mover started on it.
             Some(self.first_touch(block, &obstacle.rect, gap.0).filter(|&touch| touch < deep).unwrap_or(0.0))
         };

@@ -119,3 +119,16 @@ fn an_approach_shifts_half_a_base_to_touch_one_more_model() {
     assert!(((path.mover.pose.at.x - 10.0).abs() - 10.0 / 25.4).abs() < 1e-9);
     assert_eq!(target.edge(Face::Front).touching(&path.mover.edge(Face::Front)).unwrap().models.len(), 7);
 }
+
+#[test]
+fn no_graze_that_a_sweep_allows_ends_as_an_overlap() {
+    // A side slides past a corner that points at it, a little deeper each time.
+    let mover = block(0.0, 0.0, 0.0, 1);
+    for step in 0..40 {
+        let reach = mover.width().0 / 2.0 + 2f64.sqrt() - TOLERANCE * f64::from(step) / 20.0;
+        let rect = Rect { centre: Point::new(reach, 5.0), ahead: Degrees(45.0).direction(), half: Point::ONE };
+        let end =
+            Motion::forward(&mover, Inches(5.5)).as_far_as_free(&mover, &[Obstacle { rect, clearance: Inches::ZERO }]);
+        assert!(!end.overlaps_rect(&rect), "{step}");
+    }
+}

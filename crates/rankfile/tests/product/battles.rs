@@ -56,8 +56,9 @@ fn check_a_battle(setup: std::sync::Arc<Setup>, players: [PlayerKind; 2], seed: 
         let events = game
             .apply(order)
             .map_err(|refusal| TestCaseError::fail(format!("{order:?} was offered and refused: {refusal}")))?;
+        let story = || events.iter().map(|event| format!("\n{}", event.text)).collect::<String>();
+        check_the_table(&game).map_err(|fault| TestCaseError::fail(format!("{fault}, after {order:?}:{}", story())))?;
         record.log.push(Entry { order: Some(order), events });
-        check_the_table(&game)?;
     }
     let read = Record::read(&Source::new("game.json", record.write())).unwrap();
     let opened = read.open().unwrap();

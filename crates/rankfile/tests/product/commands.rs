@@ -152,6 +152,19 @@ fn a_battle_is_saved_replayed_drawn_and_verified() {
 }
 
 #[test]
+fn every_example_army_fights_under_every_ruleset_with_nothing_ignored() {
+    for (rules, a, b) in [
+        ("8th", "deep-wood", "ash-horde"),
+        ("8th", "border-guard", "iron-covenant"),
+        ("bonepile", "iron-covenant", "deep-wood"),
+    ] {
+        let battle =
+            Shell::new().json(&["battle", a, b, "--rules", rules, "--scenario", "river-crossing", "--seed", "1"]);
+        assert_eq!((&battle["games"], &battle["ignored"]), (&json!(1), &json!([])));
+    }
+}
+
+#[test]
 fn a_match_is_the_same_on_any_threads() {
     let shell = Shell::new();
     let play = |threads| {

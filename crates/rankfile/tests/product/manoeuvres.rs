@@ -47,6 +47,19 @@ fn skirmishers_stand_apart_reform_freely_and_close_up_to_fight() {
 }
 
 #[test]
+fn skirmishers_never_close_up_onto_another_unit() {
+    // A lone model stands in the corner beside their short last rank, where closing on the rear would put the full one.
+    let units = [
+        (A, "Reds", "", 36.0, 10.0, 0.0),
+        (B, "Blues", "6 models, skirmishers", 36.0, 20.0, 0.0),
+        (B, "Bystander", "", 37.5, 19.1, 0.0),
+    ];
+    let table = play("8th", &units, &[6, 6], &["Reds charge Blues", "end movement"]);
+    assert_eq!(table.status("Blues"), Engaged);
+    assert!(!table.piece("Blues").formation.overlaps(&table.piece("Bystander").formation));
+}
+
+#[test]
 fn fast_cavalry_may_move_after_a_feigned_flight() {
     let flee = |rules: &str| {
         let riders = format!("cavalry, 5 models, {rules}, {HORSE}");

@@ -63,22 +63,23 @@ impl Scenario {
     /// piece has a twin, half a turn round the centre. Only hills and woods stand in the deployment zones.
     pub fn generated(seed: u64) -> Self {
         use TerrainKind::{Hill, Impassable, Marsh, Obstacle, Water, Wood};
-        const PAIRS: usize = 4;
+
         const LANE: f64 = 4.0;
         const ZONE: f64 = 12.0;
         let mut dice = Generator::new(Generator::seed_of_piece(seed, u64::MAX));
         let mut taken: Vec<(Point, f64)> = vec![];
         let mut terrain = vec![];
+        // Hills and woods always, and two more kinds. Those have less room to stand in, so they are placed first.
+        let mut others = vec![Hill, Wood, Water, Marsh, Obstacle, Impassable];
+        let mut kinds = vec![Hill, Wood, others.swap_remove(dice.below(6)), others.swap_remove(dice.below(5))];
         // A table that is too crowded for another pair simply has fewer.
         for _ in 0..200 {
-            let kind = [Hill, Hill, Wood, Wood, Wood, Water, Marsh, Obstacle, Impassable][dice.below(9)];
+            let Some(&kind) = kinds.last() else { break };
             let radius = if kind == Impassable { 2.0 } else { 3.5 } + 2.0 * dice.fraction();
             let margin = Point::splat(radius) + Point::Y * if matches!(kind, Hill | Wood) { 0.0 } else { ZONE };
             let centre = margin + (STANDARD_TABLE - 2.0 * margin) * Point::new(dice.fraction(), dice.fraction());
             let twin = (STANDARD_TABLE - centre, radius);
-            if taken.len() == 2 * PAIRS
-                || taken.iter().chain([&twin]).any(|(other, size)| centre.distance(*other) < radius + size + LANE)
-            {
+            if taken.iter().chain([&twin]).any(|(other, size)| centre.distance(*other) < radius + size + LANE) {
                 continue;
             }
             let turn = Degrees(360.0 * dice.fraction());
@@ -100,6 +101,7 @@ impl Scenario {
                     .filter_map(|corners: Vec<Point>| Some(Terrain { kind, corners: corners.try_into().ok()? })),
             );
             taken.extend([(centre, radius), twin]);
+            kinds.pop();
         }
         Self { terrain, ..Self::default() }
     }

@@ -137,7 +137,8 @@ impl Referee<'_> {
                 .map(|face| [Face::Front, face])
                 .or_else(|| b.front_meets(&a).map(|face| [face, Face::Front]));
             let touch_when_closed = |faces: &[Face; 2]| {
-                a.closed_up(faces[0]).edge(faces[0]).touching(&b.closed_up(faces[1]).edge(faces[1])).is_some()
+                let [a, b] = Side::BOTH.map(|side| self.view().closed_up(units[side], faces[side]).edge(faces[side]));
+                a.touching(&b).is_some()
             };
             if let Some(faces) = faces.filter(touch_when_closed) {
                 Side::BOTH.into_iter().for_each(|side| self.close_ranks(units[side], faces[side]));

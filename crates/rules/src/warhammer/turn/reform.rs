@@ -47,6 +47,15 @@ impl View<'_> {
         }
     }
 
+    /// Closing on a flank or the rear can spill into the corners beside a short last rank. If something stands there,
+    /// the unit closes on its front, which always stays within its own ground.
+    pub fn closed_up(self, unit: UnitId, face: Face) -> Formation {
+        let closed = self.formation(unit).closed_up(face);
+        let has_room =
+            self.is_firm_ground(&closed) && self.others(unit).all(|other| !closed.overlaps(self.formation(other)));
+        if has_room { closed } else { self.formation(unit).closed_up(Face::Front) }
+    }
+
     /// The unit turned and reshaped about its centre, if its models can get there.
     pub fn reshaped(self, unit: UnitId, facing: Option<Degrees>, wide: Option<u16>) -> Result<Formation, Refusal> {
         let (old, name, regiment) = (self.formation(unit), self.name(unit), self.regiment(unit));
@@ -165,7 +174,7 @@ impl Referee<'_> {
                 rule,
                 format!("{} close ranks.", self.name(unit)),
                 vec![],
-                [Change::placed(unit, &old.closed_up(face))],
+                [Change::placed(unit, &self.view().closed_up(unit, face))],
             );
         }
     }

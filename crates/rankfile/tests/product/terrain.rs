@@ -97,6 +97,16 @@ fn only_the_models_that_cross_it_test_and_heavy_losses_cause_panic() {
 }
 
 #[test]
+fn a_walk_through_rough_ground_cannot_become_a_march_and_brushing_a_cliff_is_safe() {
+    let lone = [(A, "Reds", "", 36.0, 10.0, 0.0)];
+    let walk = |kind| play_on(strip(kind, 11.0, 12.0), "8th", &lone, &[], &["Reds move 4", "Reds march 4"]);
+    assert_eq!([Marsh, Water, Wood].map(|kind| walk(kind).refused.is_none()), [false, false, true]);
+    // It marches up to the cliff, and ends touching it.
+    let table = play_on(strip(Impassable, 13.0, 14.0), "8th", &lone, &[1], &["Reds march 2.998"]);
+    assert_eq!((table.refused_by(), table.piece("Reds").models()), ("nothing", 1));
+}
+
+#[test]
 fn water_stops_a_march_and_in_bonepile_trips_a_charge() {
     assert_eq!(
         ["Reds march 8", "Reds move 4"]

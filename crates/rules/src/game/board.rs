@@ -90,6 +90,7 @@ pub enum Mark {
     Marching,
     FailedToMarch,
     Sidestepped,
+    PickedItsWay,
     Reformed,
     SwiftlyReformed,
     /// It has rolled to come out of ambush.

@@ -12,7 +12,7 @@ mod setup;
 use std::sync::Arc;
 
 use rankfile_dice::Cup;
-use rankfile_table::{Face, Inches, Rect};
+use rankfile_table::Rect;
 use serde::Serialize;
 
 pub(crate) use self::event::Log;
@@ -37,17 +37,8 @@ pub(crate) trait Edition: Sync {
     fn obey(&self, setup: &Setup, board: &mut Board, log: &mut Log, order: Order) -> Result<(), Refusal>;
     /// The plainest choice comes first.
     fn legal(&self, setup: &Setup, board: &Board) -> Vec<Choice>;
-    fn measure_charge(&self, setup: &Setup, board: &Board, unit: UnitId, target: UnitId) -> Result<Reach, Refusal>;
     fn zone(&self, setup: &Setup, side: Side) -> Rect;
     fn score(&self, setup: &Setup, board: &Board) -> Score;
-}
-
-/// A charge, measured.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Reach {
-    pub distance: Inches,
-    /// The face of the target that it would hit.
-    pub face: Face,
 }
 
 /// The result if the game ended now.
@@ -106,11 +97,6 @@ impl Game {
     /// Whether an order would be carried out. It tells nothing of the dice to come.
     pub fn allows(&self, order: Order) -> bool {
         self.clone().apply(order).is_ok()
-    }
-
-    /// What a charge would involve if it were declared now, whoever's turn it is.
-    pub fn measure_charge(&self, unit: UnitId, target: UnitId) -> Result<Reach, Refusal> {
-        self.setup.rules.edition().measure_charge(&self.setup, &self.board, unit, target)
     }
 
     /// Where a side deploys.

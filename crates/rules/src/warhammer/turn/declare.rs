@@ -1,17 +1,24 @@
 //! Declaring charges, and reacting to them.
 
-use rankfile_table::{in_front_arc, sees};
+use rankfile_table::{Face, Inches, in_front_arc, sees};
 
 use super::{Referee, View};
 use crate::{
-    game::{Change, Charge, Mark, Order, Question, Reach, Refusal, Status, UnitId},
+    game::{Change, Charge, Mark, Order, Question, Refusal, Status, UnitId},
     ruleset::Rule,
     warhammer::Quality,
 };
 
+/// A charge, measured.
+struct Reach {
+    distance: Inches,
+    /// The face of the target that it would hit.
+    face: Face,
+}
+
 impl View<'_> {
     /// Whether the target could be charged from where the unit stands.
-    pub fn measure_charge(self, unit: UnitId, target: UnitId) -> Result<Reach, Refusal> {
+    fn measure_charge(self, unit: UnitId, target: UnitId) -> Result<Reach, Refusal> {
         let (name, enemy) = (self.name(unit), self.name(target));
         if !self.are_enemies(unit, target) || !self.board[target].is_on_table() || !self.board[unit].is_on_table() {
             return self.refuse(Rule::DeclareCharge, format!("{enemy} are not an enemy on the table."));

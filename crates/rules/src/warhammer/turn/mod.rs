@@ -21,9 +21,7 @@ use rankfile_table::Rect;
 use self::{referee::Referee, view::View};
 use crate::{
     Side,
-    game::{
-        Board, Change, Choice, Edition, Log, Misplaced, Order, Question, Reach, Refusal, Score, Setup, Step, UnitId,
-    },
+    game::{Board, Change, Choice, Edition, Log, Misplaced, Order, Question, Refusal, Score, Setup, Step},
     ruleset::Rule,
 };
 
@@ -78,10 +76,6 @@ impl Edition for Eighth {
             }
             (None, _) => vec![],
         }
-    }
-
-    fn measure_charge(&self, setup: &Setup, board: &Board, unit: UnitId, target: UnitId) -> Result<Reach, Refusal> {
-        View { setup, board }.measure_charge(unit, target)
     }
 
     fn zone(&self, setup: &Setup, side: Side) -> Rect {

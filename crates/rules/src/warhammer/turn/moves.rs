@@ -50,6 +50,7 @@ impl View<'_> {
         let bars = [
             (Mark::Reformed, Rule::SwiftReform, "reformed"),
             (Mark::Sidestepped, Rule::Sideways, "moved sideways or back"),
+            (Mark::PickedItsWay, Rule::DangerousTerrain, "walked through rough ground"),
             (Mark::FailedToMarch, Rule::MarchTest, "failed their test"),
         ];
         match bars.into_iter().find(|bar| piece.has(bar.0)) {
@@ -219,6 +220,8 @@ impl Referee<'_> {
                 &start,
                 if has_run && stride == Stride::Running { Stride::RunningOn } else { stride },
             );
+        } else if self.view().has_picked_its_way(unit, &start) {
+            self.also([Change::Marked { unit, mark: Mark::PickedItsWay }]);
         }
     }
 

@@ -88,32 +88,48 @@ pub(super) enum Stride {
     Flying,
 }
 
+impl View<'_> {
+    /// The highest roll that fails a unit's test in some terrain: 0 if it takes none.
+    fn fails_on(self, unit: UnitId, rules: &TerrainRules) -> u8 {
+        let is_spared = rules.spares.iter().chain([&Quality::Strider]).any(|&quality| self.kit(unit).has(quality));
+        if is_spared { 0 } else { rules.fails_on(self.regiment(unit).unit().troop) }
+    }
+
+    /// The models that met an area on their straight lines from `start` to where they now stand.
+    fn crossing(self, unit: UnitId, start: &Formation, area: &Area, stride: Stride) -> u16 {
+        let end = self.formation(unit);
+        let crosses = |(from, to): &(Rect, Rect)| {
+            let is_on_the_way = || area.overlaps(&Rect::along(from.centre, to.centre, from.half.min_element() * 2.0));
+            match stride {
+                Stride::Running => area.overlaps(from) || area.overlaps(to) || is_on_the_way(),
+                Stride::RunningOn => !area.overlaps(from) && (area.overlaps(to) || is_on_the_way()),
+                Stride::Flying => area.overlaps(from) || area.overlaps(to),
+            }
+        };
+        if start.pose == end.pose { 0 } else { start.bases().zip(end.bases()).filter(crosses).count() as u16 }
+    }
+
+    /// Whether a unit has just walked where a march would have been barred, or would have taken a test.
+    pub fn has_picked_its_way(self, unit: UnitId, start: &Formation) -> bool {
+        let mut hindrances = self.terrain(|rules| rules.no_marching || self.fails_on(unit, rules) > 0);
+        hindrances.any(|(_, area, rules)| !rules.impassable && self.crossing(unit, start, area, self.stride(unit)) > 0)
+    }
+}
+
 impl Referee<'_> {
-    /// Tests each model that crossed dangerous terrain on its straight line from `start` to where it now stands.
+    /// Tests each model that crossed dangerous terrain on its way from `start`.
     pub fn cross_terrain(&mut self, unit: UnitId, start: &Formation, stride: Stride) {
-        let (view, end) = (self.view(), self.board[unit].formation);
-        let (kit, troop) = (view.kit(unit), view.regiment(unit).unit().troop);
+        let view = self.view();
+        // Only a fleeing unit goes through impassable ground. Any other has at most brushed a corner of it.
         let is_a_risk = |rules: &TerrainRules| {
-            rules.fails_on(troop) > 0
-                && !rules.spares.iter().chain([&Quality::Strider]).any(|&quality| kit.has(quality))
+            view.fails_on(unit, rules) > 0 && (!rules.impassable || self.board[unit].is_fleeing())
         };
         let test = |(kind, area, rules): Ground| {
-            let crosses = |(from, to): &(Rect, Rect)| {
-                let is_on_the_way =
-                    || area.overlaps(&Rect::along(from.centre, to.centre, from.half.min_element() * 2.0));
-                match stride {
-                    Stride::Running => area.overlaps(from) || area.overlaps(to) || is_on_the_way(),
-                    Stride::RunningOn => !area.overlaps(from) && (area.overlaps(to) || is_on_the_way()),
-                    Stride::Flying => area.overlaps(from) || area.overlaps(to),
-                }
-            };
-            let models = start.bases().zip(end.bases()).filter(crosses).count() as u16;
-            (models, rules.fails_on(troop), rules.id.clone(), format!("cross the {kind}"))
+            (view.crossing(unit, start, area, stride), view.fails_on(unit, rules), rules.id.clone(), kind)
         };
-        let tests: Vec<_> =
-            view.terrain(is_a_risk).map(test).filter(|test| test.0 > 0 && start.pose != end.pose).collect();
-        for (models, fails_on, rule, what) in tests {
-            self.test_the_ground(unit, models, fails_on, rule, &what);
+        let tests: Vec<_> = view.terrain(is_a_risk).map(test).filter(|test| test.0 > 0).collect();
+        for (models, fails_on, rule, kind) in tests {
+            self.test_the_ground(unit, models, fails_on, rule, &format!("cross the {kind}"));
         }
     }
 

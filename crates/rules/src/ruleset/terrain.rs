@@ -3,20 +3,38 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Basis, RuleId};
-use crate::warhammer::{Quality, TroopType};
+use crate::{
+    warhammer::{Quality, TroopType},
+    words::plain,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", try_from = "String")]
 pub enum TerrainKind {
     Hill,
-    #[serde(alias = "woods", alias = "forest")]
     Wood,
-    #[serde(alias = "river")]
     Water,
     Marsh,
-    #[serde(alias = "wall", alias = "fence", alias = "hedge")]
     Obstacle,
     Impassable,
+}
+
+impl TryFrom<String> for TerrainKind {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let names: [(Self, &[&str]); 6] = [
+            (Self::Hill, &["hill"]),
+            (Self::Wood, &["wood", "forest"]),
+            (Self::Water, &["water", "river"]),
+            (Self::Marsh, &["marsh"]),
+            (Self::Obstacle, &["obstacle", "wall", "fence", "hedge"]),
+            (Self::Impassable, &["impassable", "impassable ground"]),
+        ];
+        let found = names.iter().find(|(_, known)| known.iter().any(|known| plain(known) == plain(&name)));
+        let known = || names.map(|(_, known)| format!("`{}`", known[0])).join(", ");
+        found.map(|&(kind, _)| kind).ok_or_else(|| format!("unknown terrain `{name}`, expected one of {}", known()))
+    }
 }
 
 impl fmt::Display for TerrainKind {

@@ -29,5 +29,5 @@ pub use self::{
     position::{Position, read_position},
     reader::Reader,
     scenario::read_scenario,
-    text::{MOST_BYTES, read_text},
+    text::{MOST_BYTES, folder_of, read_text},
 };

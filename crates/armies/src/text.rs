@@ -55,8 +55,13 @@ fn decode(bytes: &[u8]) -> String {
         .to_owned()
 }
 
+/// The folder that a file is in, as a path that can be opened even when the file has a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 fn look_nearby(path: &Path) -> String {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     let Ok(entries) = folder.read_dir() else {
         return format!("check the path: there is no folder {}. {}", folder.display(), examples::hint());
     };

@@ -10,6 +10,10 @@ pub struct Pose {
 }
 
 impl Pose {
+    pub fn is_finite(self) -> bool {
+        self.at.is_finite() && self.facing.0.is_finite()
+    }
+
     pub fn ahead(self) -> Point {
         self.facing.direction()
     }

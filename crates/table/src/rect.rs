@@ -79,11 +79,6 @@ impl Rect {
         other.corners().iter().all(|&corner| self.distance_to_point(corner).is_within(Inches::ZERO))
     }
 
-    pub fn nearest_point(&self, place: Point) -> Point {
-        let local = self.locate(place).clamp(-self.half, self.half);
-        self.centre + self.right() * local.x + self.ahead * local.y
-    }
-
     pub fn distance_to_point(&self, place: Point) -> Inches {
         Inches((self.locate(place).abs() - self.half).max(Point::ZERO).length())
     }

@@ -13,7 +13,7 @@ use rankfile_rules::{
 use roxmltree::{Document, Node};
 
 use self::tree::{Kind, Targets, is_compulsory, kind, members, name};
-use crate::{draft::Draft, lookup::Offer, read_text};
+use crate::{draft::Draft, folder_of, lookup::Offer, read_text};
 
 /// How far compulsory entries are followed, which also ends a cycle of links, and how many.
 const MOST_DEPTH: usize = 4;
@@ -80,7 +80,7 @@ fn files_it_links_to(document: &Document, path: &Path) -> Vec<Source> {
     let root = document.root_element();
     let libraries: Vec<&str> =
         tree::members_called(root, "catalogueLink").filter_map(|link| link.attribute("targetId")).collect();
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     let mut paths: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     let is_wanted = |source: &Source| {

@@ -150,7 +150,7 @@ fn write_file(path: &Path, text: &str) -> Result<(), Problem> {
         if path.exists() && !path.is_file() {
             return std::fs::write(path, text);
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = rankfile_armies::folder_of(&path);
         let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
         file.write_all(text.as_bytes())?;
         file.as_file().sync_all()?;

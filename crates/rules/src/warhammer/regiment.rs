@@ -215,6 +215,10 @@ impl<'a> Kit<'a> {
         self.effects().find(|granted| granted.effect.grants.contains(&quality))
     }
 
+    pub fn rule_of(self, quality: Quality) -> Option<RuleId> {
+        self.source_of(quality).map(|source| source.rule.clone())
+    }
+
     pub fn has(self, quality: Quality) -> bool {
         self.source_of(quality).is_some()
     }

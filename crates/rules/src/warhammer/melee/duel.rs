@@ -46,12 +46,6 @@ pub enum Ending {
     Undecided,
 }
 
-impl Ending {
-    pub fn lost_by(loser: Side) -> Self {
-        [Self::BWins, Self::AWins][loser]
-    }
-}
-
 /// One fight as it was rolled.
 #[derive(Clone, Debug)]
 pub struct Fought {

@@ -169,7 +169,6 @@ impl Melee<'_> {
 
     pub fn nerve(&self, index: usize) -> Nerve {
         let kit = self.own_kit(index);
-        let rule_of = |quality| kit.source_of(quality).map(|source| source.rule.clone());
         let ranks = self.standing(index).ranks;
         let is_deeper =
             self.survivors(self.fighters[index].side.other()).all(|enemy| ranks > self.standing(enemy).ranks);
@@ -179,9 +178,9 @@ impl Melee<'_> {
         };
         Nerve {
             test: kit.leadership_test(),
-            steadfast: rule_of(Quality::Stubborn).or_else(by_ranks),
-            unbreakable: rule_of(Quality::Unbreakable),
-            unstable: rule_of(Quality::Unstable),
+            steadfast: kit.rule_of(Quality::Stubborn).or_else(by_ranks),
+            unbreakable: kit.rule_of(Quality::Unbreakable),
+            unstable: kit.rule_of(Quality::Unstable),
         }
     }
 }

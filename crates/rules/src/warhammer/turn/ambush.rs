@@ -54,7 +54,7 @@ impl Referee<'_> {
     pub fn arrive(&mut self, question: Question, unit: UnitId, order: Order) -> Result<(), Refusal> {
         let (view, Order::Deploy { pose, .. }) = (self.view(), order) else { return Ok(()) };
         let place = view.formation(unit).at(pose);
-        if !pose.at.is_finite() || !pose.facing.0.is_finite() || !view.is_at_an_edge(&place) {
+        if !pose.is_finite() || !view.is_at_an_edge(&place) {
             view.check_it_lacks(unit, Quality::Ambushers, "must come on with their rear along an edge of the table")?;
         }
         view.check_it_is_clear(unit, &place)?;

@@ -44,7 +44,7 @@ pub(super) fn check(setup: &Setup) -> Result<(), Misplaced> {
             })?,
         };
         let formation = view.formation(unit).at(pose);
-        if !pose.at.is_finite() || !pose.facing.0.is_finite() || !formation.is_inside(&setup.table()) {
+        if !pose.is_finite() || !formation.is_inside(&setup.table()) {
             let help =
                 format!("`at` is the centre of its front edge, and its ranks reach {} behind that", formation.depth());
             return Err(misplaced(Problem::new(format!("{name} is not wholly on the table")).with_help(help)));
@@ -197,7 +197,7 @@ impl Referee<'_> {
         if !view.waiting(side).any(|waiting| waiting == unit) {
             return view.refuse(Rule::Deployment, format!("{name} are not among those to be deployed now."));
         }
-        if !pose.at.is_finite() || !pose.facing.0.is_finite() || !place.is_inside(&view.open_ground(side)) {
+        if !pose.is_finite() || !place.is_inside(&view.open_ground(side)) {
             return view.refuse(Rule::Deployment, format!("{name} would not be wholly inside their deployment zone."));
         }
         view.check_it_is_clear(unit, &place)?;

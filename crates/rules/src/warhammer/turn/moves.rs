@@ -153,18 +153,15 @@ impl View<'_> {
                 continue;
             }
             let (mover, left) = (self.formation(unit), self.movement_left(unit, false));
-            let of_a_march: Vec<Obstacle> = self
-                .in_the_way(unit)
-                .into_iter()
-                .chain(self.barriers(true).flat_map(|(_, area, _)| walls(area)))
-                .collect();
-            let obstacles =
-                if self.board[unit].has(Mark::Marching) { of_a_march.clone() } else { self.in_the_way(unit) };
+            let of_a_walk = self.in_the_way(unit);
+            let of_a_march: Vec<Obstacle> =
+                of_a_walk.iter().copied().chain(self.barriers(true).flat_map(|(_, area, _)| walls(area))).collect();
+            let obstacles = if self.board[unit].has(Mark::Marching) { &of_a_march } else { &of_a_walk };
             let furthest = |way, most: Inches, obstacles| {
                 Some(most * slide(mover, way, most).free_share(mover, obstacles)).filter(|most| most.0 > TOLERANCE)
             };
             for way in Way::ALL.into_iter().filter(|&way| self.check_it_may_step(unit, way).is_ok()) {
-                choices.extend(furthest(way, left * rate(way).recip(), &obstacles).map(|most| Choice::Move {
+                choices.extend(furthest(way, left * rate(way).recip(), obstacles).map(|most| Choice::Move {
                     unit,
                     way,
                     most,
@@ -178,7 +175,7 @@ impl View<'_> {
             }
             for hand in Hand::BOTH {
                 let widest = mover.wheel_for(left).min(Degrees(360.0));
-                let most = widest * Motion::wheel(mover, widest * hand.sign()).free_share(mover, &obstacles);
+                let most = widest * Motion::wheel(mover, widest * hand.sign()).free_share(mover, obstacles);
                 choices.extend((mover.wheel_distance(most).0 > TOLERANCE).then_some(Choice::Wheel {
                     unit,
                     hand,

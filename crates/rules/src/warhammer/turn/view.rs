@@ -125,7 +125,7 @@ impl<'a> View<'a> {
 
     /// The rule that gives a unit a quality, if it has it.
     pub fn rule_of(self, unit: UnitId, quality: Quality) -> Option<RuleId> {
-        self.kit(unit).source_of(quality).map(|source| source.rule.clone())
+        self.kit(unit).rule_of(quality)
     }
 
     /// Refuses a unit that has a quality, by the rule that gives it. `why` finishes "Orcs ...".

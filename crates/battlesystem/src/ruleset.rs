@@ -20,8 +20,13 @@ use toml::Spanned;
 
 use crate::{dice::AttackDice, gear::Gear};
 
-const GAME: GameTraits =
-    GameTraits { name: "Battlesystem", largest_die: 12, shares_turns: true, lap_order: "wrap around" };
+const GAME: GameTraits = GameTraits {
+    name: "Battlesystem",
+    largest_die: 12,
+    shares_turns: true,
+    lap_order: "wrap around",
+    withdraw_order: "withdraw",
+};
 /// The most that a spell changes AR or ML by.
 const MAX_MODIFIER: u8 = 10;
 
@@ -184,7 +189,7 @@ impl Ruleset {
         let text = |gear: &Gear| {
             RuleText::new(&gear.id, gear.names().collect::<Vec<_>>().join(", "), &gear.summary, gear.basis)
         };
-        self.texts_with(self.gear.iter().map(text).collect())
+        self.texts_with(self.gear.iter().map(text).collect(), &|_| true)
     }
 
     /// Each by its name, in a form that is only for comparing.

@@ -36,6 +36,12 @@ impl Pool {
         Self { rerolls_ones, ..self }
     }
 
+    /// With one die fewer thrown, and no more kept than that.
+    pub fn less_one_die(self) -> Self {
+        let dice = self.dice.saturating_sub(1).max(1);
+        Self { dice, keep: self.keep.min(dice), ..self }
+    }
+
     pub fn largest(self) -> u32 {
         6 * u32::from(self.keep)
     }

@@ -213,7 +213,8 @@ impl Ruleset {
     /// Those of some rules that are recalled and not checked, in order and each once.
     pub fn recalled_among(&self, used: impl IntoIterator<Item = RuleId>) -> Vec<RuleId> {
         let used: BTreeSet<RuleId> = used.into_iter().collect();
-        self.texts()
+        self.warhammer()
+            .map_or_else(|| self.texts(), |rules| rules.texts_where(&|id| used.contains(id)))
             .into_iter()
             .chain(self.texts_of_books(|book| used.iter().any(|id| id.layer() == book)))
             .filter(|text| text.basis == Basis::Recalled && used.contains(&text.id))

@@ -22,7 +22,7 @@ pub fn run(unit: &str, distance: &str, context: &QueryContext) -> Result<Report<
     let regiment = unit.regiment().ok_or_else(|| Problem::new("this unit is of the other game"))?;
     let combined = regiment.combined_unit(UnitId(0));
     let reaches = combined.chance_to_reach(distance);
-    let needs = (0..=combined.pace().largest()).find(|&roll| combined.charge_reaches(roll, distance));
+    let needs = (0..=combined.best_charge_roll()).find(|&roll| combined.charge_reaches(roll, distance));
 
     let mut page = Page::default();
     page.strong(format!("{} reach {distance} {} of the time.", regiment.name(), percent(reaches)));
@@ -35,7 +35,10 @@ pub fn run(unit: &str, distance: &str, context: &QueryContext) -> Result<Report<
         Some(reach) => {
             format!("They have Movement {}, and charge {reach} with no dice, less any wheel.", combined.movement().0)
         }
-        None => format!("They charge Movement {} plus {}, so {roll}.", combined.movement().0, combined.pace()),
+        None => {
+            let more = combined.charge_bonus().map_or(String::new(), |bonus| format!(" and {}", bonus.0));
+            format!("They charge Movement {} plus {}{more}, so {roll}.", combined.movement().0, combined.pace())
+        }
     };
     page.ruled(&how, rules.id(Rule::ChargeRange));
     let used = [Some(rules.id(Rule::ChargeRange).clone()), combined.pace_and_why().1, combined.rule_of(Keyword::Flies)];

@@ -213,6 +213,7 @@ fn rolls_at(
                     (Some(number), _) => format!("{} each", number.dice),
                     (None, Some(shots)) => shots.to_string(),
                     (None, None) if batch.missile_attack.armed.missile.more_dice > 0 => "artillery dice".into(),
+                    (None, None) if batch.missile_attack.armed.missile.adds_a_d6 => "an artillery die and a D6".into(),
                     (None, None) => "an artillery die".into(),
                 };
                 row(batch.who.clone(), shots, Some(batch.to_hit), &batch.reasons, batch.missile_attack)

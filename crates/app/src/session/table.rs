@@ -190,7 +190,7 @@ fn choose(
 ) -> Result<(Order, Box<dyn Player>), Fault> {
     let mut computer = match computer {
         Some(computer) => computer,
-        None => player.parse::<PlayerKind>()?.seat(app.host.random()?),
+        None => player.parse::<PlayerKind>()?.seat(app.seed()?),
     };
     Ok((computer.choose(game), computer))
 }

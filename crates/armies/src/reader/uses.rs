@@ -88,7 +88,10 @@ fn giver_of_its_value<'a>(
 ) -> Option<&'a ImportedName> {
     let (carried, item) = name.find(rules, Seat::OnFoot).filter(|(_, item)| item.takes.is_some())?;
     let is_it_with_a_value = |own: &Carried, other: &Item| {
-        other.id == item.id && own.value.is_some() && carried.value.is_none() && item.takes == Some(Parameter::Ward)
+        other.id == item.id
+            && own.value.is_some()
+            && carried.value.is_none()
+            && matches!(item.takes, Some(Parameter::Ward | Parameter::MultipleWounds))
     };
     beside.iter().find(|other| {
         other

@@ -71,7 +71,12 @@ impl Board {
 
     /// The last number that was remembered of a unit under a rule.
     pub fn memo(&self, unit: UnitId, rule: &RuleId) -> Option<u8> {
-        self.lasting.iter().rfind(|own| own.part == 0 && own.on.unit == unit && own.rule == *rule).map(|own| own.times)
+        self.memos(unit).rfind(|own| own.rule == *rule).map(|own| own.times)
+    }
+
+    /// All that is remembered of a unit.
+    pub fn memos(&self, unit: UnitId) -> impl DoubleEndedIterator<Item = &Lasting> {
+        self.lasting.iter().filter(move |own| own.part == 0 && own.on.unit == unit)
     }
 
     /// How often a unit has used a rule whose uses are counted.

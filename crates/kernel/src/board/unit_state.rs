@@ -137,6 +137,10 @@ pub enum Mark {
     /// A detachment has answered a charge on its parent, and will charge once the enemy has moved.
     Supported,
     CounterCharging,
+    /// It rallied from a feigned flight, and shoots as if it had moved.
+    Feinted,
+    /// Its feigned flight panics nobody, and it may test twice to rally.
+    OrderlyFeint,
 }
 
 impl Mark {
@@ -162,6 +166,7 @@ impl Mark {
             | Mark::Damaged
             | Mark::StoleAMarch
             | Mark::FeigningFlight
+            | Mark::OrderlyFeint
             | Mark::TerrorTested
             | Mark::Won
             | Mark::Aloft

@@ -59,6 +59,11 @@ pub trait Edition: Deref<Target = Setup> + Send + Sync {
         false
     }
 
+    /// Whether one unit may move through another. It still cannot stop near it.
+    fn passes_through(&self, _board: &Board, _unit: UnitId, _other: UnitId) -> bool {
+        false
+    }
+
     /// Whether a unit may march in terrain that lets no other.
     fn marches_in(&self, _board: &Board, _unit: UnitId, _kind: TerrainKind) -> bool {
         false

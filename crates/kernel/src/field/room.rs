@@ -145,9 +145,10 @@ impl<'a, E: Edition + ?Sized> View<'a, E> {
                 });
             }
         }
-        let in_the_way = self
-            .within_reach(unit, mover, motion.travel(mover))
-            .filter(|&other| lands.is_none_or(|end| self.is_too_near(unit, &end, other)));
+        let in_the_way = self.within_reach(unit, mover, motion.travel(mover)).filter(|&other| {
+            let through = || self.setup.passes_through(self.board, unit, other).then(|| motion.carry(mover, 1.0));
+            lands.or_else(through).is_none_or(|end| self.is_too_near(unit, &end, other))
+        });
         let units = in_the_way.flat_map(|other| {
             Obstacle::of(self.formation(other), self.clearance(unit, other))
                 .map(move |obstacle| (Some(other), obstacle))

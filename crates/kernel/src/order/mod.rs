@@ -83,6 +83,7 @@ pub enum Order {
         unit: UnitId,
         gap: Option<Inches>,
     },
+    /// In Warhammer it is the reaction to fire and flee.
     Withdraw {
         unit: UnitId,
     },
@@ -375,7 +376,10 @@ impl Order {
     pub(crate) fn suits(self, question: Question) -> bool {
         match question {
             Question::React { .. } => {
-                matches!(self, Self::Hold { .. } | Self::Flee { .. } | Self::StandAndShoot { .. })
+                matches!(
+                    self,
+                    Self::Hold { .. } | Self::Flee { .. } | Self::StandAndShoot { .. } | Self::Withdraw { .. }
+                )
             }
             Question::Support { charger, .. } => {
                 matches!(self, Self::Hold { .. } | Self::StandAndShoot { .. })

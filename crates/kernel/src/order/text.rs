@@ -14,7 +14,7 @@ const FORMS: &str = "orders look like: U charge V, V hold, V flee, U move 4, U m
     U shoot V guess 24, U fight, C challenge, D accept, V refuse, U attack C with 4, U pursue, U restrain, U lap round, \
     W cast S on V with 3, W dispel with 2, C use ITEM, end charges, end movement, end magic, end turn";
 
-const VERBS: [&str; 44] = [
+const VERBS: [&str; 45] = [
     "make way",
     "form up",
     "pivot",
@@ -46,6 +46,7 @@ const VERBS: [&str; 44] = [
     "hold",
     "flee",
     "stand and shoot",
+    "fire and flee",
     "press on",
     "move",
     "march",
@@ -259,7 +260,7 @@ impl Names<'_> {
             ("engage", [_, ..]) => Order::Engage { unit, target: target()? },
             ("skirmish", []) => Order::Skirmish { unit, gap: None },
             ("skirmish", [gap] | [gap, "apart"]) => Order::Skirmish { unit, gap: Some(Inches(amount(gap)?)) },
-            ("withdraw", []) => Order::Withdraw { unit },
+            ("withdraw" | "fire and flee", []) => Order::Withdraw { unit },
             ("rally", []) => Order::Rally { unit },
             ("move", [inches, hand @ ("left" | "right"), degrees]) => Order::Oblique {
                 unit,

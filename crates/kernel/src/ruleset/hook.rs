@@ -71,6 +71,8 @@ pub enum Hook {
     EndOfCharges,
     /// Of his own shooting phase.
     StartOfShooting,
+    /// His unit has declared a charge, and its target has yet to react.
+    DeclaresCharge,
 }
 
 impl Hook {
@@ -81,7 +83,7 @@ impl Hook {
     /// Whether the game can stop here to ask a player.
     pub fn allows_a_choice(self) -> bool {
         use Hook::*;
-        matches!(self, StartOfTurn | StartOfAnyTurn | StartOfMagic | Cast | StartOfRound | StartOfShooting)
+        matches!(self, StartOfTurn | StartOfAnyTurn | StartOfMagic | Cast | StartOfRound | StartOfShooting | Moved)
             || self.answers_magic()
     }
 

@@ -55,6 +55,8 @@ pub struct GameTraits {
     pub shares_turns: bool,
     /// What its players call the order to send models round an enemy.
     pub lap_order: &'static str,
+    /// And the order to give ground.
+    pub withdraw_order: &'static str,
 }
 
 /// The part of a ruleset that every game has. A game's own ruleset adds its tables to this.

@@ -6,7 +6,7 @@ use super::{
     Ruleset, Spell,
     magic_system::MagicSystem,
     mechanics::Phases,
-    rule::{Rule, RuleText},
+    rule::{Rule, RuleId, RuleText},
 };
 use crate::{ruleset::Basis, words::printable};
 
@@ -39,13 +39,13 @@ impl Ruleset {
     }
 
     /// Every rule in the order of a game, given those of the game's own tables.
-    pub fn texts_with(&self, tables: Vec<RuleText>) -> Vec<RuleText> {
+    pub fn texts_with(&self, tables: Vec<RuleText>, is_wanted: &dyn Fn(&RuleId) -> bool) -> Vec<RuleText> {
         let core = self.core.iter().filter(|&(&rule, _)| self.lists(rule)).map(|(_, text)| text.clone());
         let terrain = self
             .terrain
             .iter()
             .map(|(kind, rules)| RuleText::new(&rules.id, kind.to_string(), &rules.summary, rules.basis));
-        let spells = self.spells.iter().map(|spell| {
+        let spells = self.spells.iter().filter(|spell| is_wanted(&spell.id)).map(|spell| {
             let terms = |spell: &Spell| {
                 let cost = match self.mechanics.magic {
                     MagicSystem::Dice(_) => format!(", cast on {}+", spell.value),
@@ -78,6 +78,6 @@ impl Ruleset {
             summary: printable(&fill(&text.summary, &values)),
             ..text
         };
-        core.chain(terrain).chain(tables).chain(spells).map(filled).collect()
+        core.chain(terrain).chain(tables).chain(spells).filter(|text| is_wanted(&text.id)).map(filled).collect()
     }
 }

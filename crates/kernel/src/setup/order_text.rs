@@ -83,7 +83,7 @@ impl Setup {
             Order::Engage { target, .. } => format!("engage {}", self.name(target)),
             Order::Skirmish { gap: Some(Inches::ZERO), .. } => "form up".into(),
             Order::Skirmish { gap, .. } => format!("skirmish{}", after("", gap.map(|gap| gap.0))),
-            Order::Withdraw { .. } => "withdraw".into(),
+            Order::Withdraw { .. } => self.rules.game().withdraw_order.into(),
             Order::Rally { .. } => "rally".into(),
             Order::MoveFirst => "move first".into(),
             Order::MoveSecond => "move second".into(),

@@ -11,7 +11,7 @@ use rankfile_kernel::ruleset::Refusal;
 use rankfile_table::Point;
 use rankfile_warhammer::{
     Blow,
-    shooting::{Gun, ShootingMatchup, Shot, ShotTarget, TargetBases},
+    shooting::{Gun, MissileAttack, ShootingMatchup, Shot, ShotTarget, TargetBases},
     unit::{Backing, CombinedUnit, Member, Victim, WoundsLeft},
 };
 use rustc_hash::FxHashMap;
@@ -96,16 +96,11 @@ pub fn shoot(shooting_matchup: &ShootingMatchup, aim: Option<Point>) -> Result<S
     match shooting_matchup.shot()? {
         Shot::Volley(volley) => {
             let (outcomes, misfire) = volley::weigh(&volley, &shot_target);
-            let is_dreadful = volley.batches.iter().any(|batch| batch.missile_attack.causes_panic());
+            let attacks: Vec<_> = volley.batches.iter().map(|batch| batch.missile_attack).collect();
             let fires = volley.batches.first().map_or(1.0, |batch| batch.missile_attack.chance_to_fire(&shot_target));
             Ok(ShotOdds {
                 misfire: fires * misfire,
-                ..report(
-                    &shot_target,
-                    &or_nothing(outcomes, fires, &shot_target),
-                    shooting_matchup.backing,
-                    is_dreadful,
-                )
+                ..report(&shot_target, &or_nothing(outcomes, fires, &shot_target), shooting_matchup.backing, &attacks)
             })
         }
         Shot::Gun(gun) => {
@@ -120,7 +115,7 @@ pub fn shoot(shooting_matchup: &ShootingMatchup, aim: Option<Point>) -> Result<S
                 &shot_target,
                 &or_nothing(outcomes, fires, &shot_target),
                 shooting_matchup.backing,
-                gun.missile_attack.causes_panic(),
+                &[gun.missile_attack],
             );
             let heat = heat.into_iter().map(|chance| fires * chance).collect();
             let aim = gun.to_hit.is_none().then_some(aim);
@@ -137,7 +132,9 @@ pub fn rough_wounds(gun: &Gun, shot_target: &ShotTarget, target_bases: &TargetBa
         .collect()
 }
 
-fn report(shot_target: &ShotTarget, outcomes: &Outcomes, backing: Backing, is_dreadful: bool) -> ShotOdds {
+fn report(shot_target: &ShotTarget, outcomes: &Outcomes, backing: Backing, attacks: &[MissileAttack]) -> ShotOdds {
+    let is_dreadful = attacks.iter().any(|attack| attack.causes_panic());
+    let modifier = attacks.iter().map(|attack| attack.panic_modifier(shot_target)).min().unwrap_or(0);
     let combined = &shot_target.combined;
     let losses = losses(shot_target, outcomes);
     let is_notable =
@@ -146,7 +143,7 @@ fn report(shot_target: &ShotTarget, outcomes: &Outcomes, backing: Backing, is_dr
     let mut slain = BTreeMap::new();
     for (&wounds_left, &chance) in outcomes {
         let now = CombinedUnit { wounds_left, ..combined.clone() };
-        panic += chance * shot_target.chance_to_panic(&now, backing, is_dreadful);
+        panic += chance * shot_target.chance_to_panic(&now, backing, is_dreadful, modifier);
         for member in combined.living().filter(is_notable) {
             *slain.entry(combined.name_of(member)).or_default() += if now.is_alive(member) { 0.0 } else { chance };
         }

@@ -31,7 +31,7 @@ pub fn weigh(volley: &Volley, shot_target: &ShotTarget) -> (Outcomes, f64) {
             (None, Some(shots)) => Distribution::certain(shots as usize),
             (None, None) => {
                 let missile = &batch.missile_attack.armed.missile;
-                let dice = 1 + u32::from(missile.more_dice);
+                let dice = u32::from(missile.grape_dice());
                 let ways = 6u32.pow(dice);
                 let faces = |way: u32| (0..dice).map(|die| (way / 6u32.pow(die) % 6) as u8 + 1).collect::<Vec<_>>();
                 let fires: Vec<u8> = (0..ways).filter_map(|way| missile.grapes(&faces(way))).collect();

@@ -75,7 +75,9 @@ fn a_unit_from_a_catalogue_fights_as_its_profile_does() {
     ];
     let typed = [line("Men", &format!("WS4 Ld8, {men}")), line("Orcs", &format!("WS4 S4 T4 I2 Ld8, {orcs}"))];
     let [named, typed] = [named, typed].map(|[a, b]| shell.json(&["odds", &a, &b, "--charger", "b"]));
-    near(named["end"]["a_wins"].as_f64().unwrap(), typed["end"]["a_wins"].as_f64().unwrap());
+    for figure in ["a_wins", "b_wins", "both_destroyed", "undecided", "mean_rounds"] {
+        near(named["end"][figure].as_f64().unwrap(), typed["end"][figure].as_f64().unwrap());
+    }
     assert!(named["rolls"].to_string().contains("choppas"));
     shell.assert_bad(
         &["charge", &format!("{folder}/Orcs and Goblins - 8thBRB_8thAB.cat#Goblin Crew"), "--distance", "9"],

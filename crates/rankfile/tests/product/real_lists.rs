@@ -161,7 +161,9 @@ fn a_unit_of_the_armies_project_fights_as_its_line_typed_out_does() {
         "Swords, 20 models, M4 WS4 BS3 S3 T3 W1 I4 A1 Ld8, great weapon, light armour, stubborn, book (Empire WAP)",
     ];
     let [named, typed] = [named, typed.map(String::from)].map(|[a, b]| Shell::new().json(&["odds", &a, &b]));
-    near(named["end"]["b_wins"].as_f64().unwrap(), typed["end"]["b_wins"].as_f64().unwrap());
+    for figure in ["a_wins", "b_wins", "both_destroyed", "undecided", "mean_rounds"] {
+        near(named["end"][figure].as_f64().unwrap(), typed["end"][figure].as_f64().unwrap());
+    }
 }
 
 #[test]

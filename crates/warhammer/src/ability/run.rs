@@ -108,7 +108,7 @@ impl<'r, 'a> Runner<'r, 'a> {
                 Fork::Leadership(test, kind) => {
                     usize::from(!leaders::take_test(self.referee, test, rule.clone(), unit, kind.purpose()))
                 }
-                Fork::Dice(_) => fork.roll(self.referee.log, rules, rule, scope.name, scope.unit()),
+                Fork::Dice(..) => fork.roll(self.referee.log, rules, rule, scope.name, scope.unit()),
                 _ => fork.roll(self.referee.log, rules, rule, scope.name, unit),
             };
             return self

@@ -79,7 +79,9 @@ impl<'a> Scope<'a> {
         match (count, self.spell) {
             (Count::CastingDie, Some((.., dice))) => dice.into(),
             (Count::Level, _) => view.level(self.unit()).unwrap_or(0).into(),
-            (Count::WoundLeft | Count::WoundLost, _) => self.subject(view.setup, view, self.bearer).count(count),
+            (Count::WoundLeft | Count::WoundLost | Count::OwnModel | Count::OwnFive, _) => {
+                self.subject(view.setup, view, self.bearer).count(count)
+            }
             (Count::Turn, _) => view.board.turn.into(),
             (Count::Counter, _) => self.marker.map_or(0, |marker| marker.counters.into()),
             (Count::LoreWizards(inches), Some((caster, spell, _))) => {

@@ -3,7 +3,7 @@
 use rankfile_kernel::board::Lasting;
 use rankfile_kernel::{
     Log,
-    board::{Board, Casting, Change, Figure, Mark, Status, UnitId, Until},
+    board::{Board, Casting, Change, Figure, Mark, Question, Status, UnitId, Until},
     fact::Act,
     order::Order,
     ruleset::{Hook, Kind, Rule, SpellId},
@@ -14,6 +14,7 @@ use super::{Runner, Scope, moves};
 use crate::{
     combat::Later,
     field::units,
+    movement::overflight,
     ruleset::{Action, Choose, Condition, Conditions, Item, Keyword, SourcedTrigger, SpellEffects},
     setup::{Referee, Setup, View},
     unit::{Context, Whom},
@@ -50,6 +51,7 @@ fn choices(view: View, bearer: UnitId, source: &SourcedTrigger, choose: &Choose)
     };
     let mut near: Vec<UnitId> = view
         .of_side(if choose.friends.is_some() { side } else { side.other() })
+        .filter(|&unit| !choose.passed || overflight::has_passed(view, host, unit))
         .filter(|&unit| is_near(unit) && is_seen(unit))
         .collect();
     near.sort_by(|&one, &other| view.distance(host, one).0.total_cmp(&view.distance(host, other).0));
@@ -62,7 +64,7 @@ fn choices(view: View, bearer: UnitId, source: &SourcedTrigger, choose: &Choose)
 }
 
 impl Setup {
-    fn has_triggers_at(&self, board: &Board, host: UnitId, at: Hook) -> bool {
+    pub(crate) fn has_triggers_at(&self, board: &Board, host: UnitId, at: Hook) -> bool {
         let has_any = |&unit: &UnitId| self.unit_now(board, unit).summary().hooks.contains(at);
         self.hooks.contains(at) && board[host].guests.iter().chain([&host]).any(has_any)
     }
@@ -357,6 +359,9 @@ pub(crate) fn watching_moves<T>(referee: &mut Referee, act: impl FnOnce(&mut Ref
         let new = place(referee.board, unit);
         if referee.board[unit].is_on_table() && (old.0, old.1) != (new.0, new.1) && !(old.2 && new.2) {
             setup.fire_for(referee, unit, Hook::Moved, None, None);
+            let mut users = [unit].into_iter().chain(referee.board[unit].guests.iter().copied());
+            let user = users.find(|&user| !setup.orders_to_use(referee.board, user, Hook::Moved, None).is_empty());
+            referee.also(user.map(|unit| Change::Asked(Question::Use { unit, at: Hook::Moved, spell: None })));
         }
     }
     result

@@ -192,7 +192,7 @@ impl<'a> AttackFacts<'a> {
             note_the_luck(log, &again);
         }
         here.iter_mut().zip(&faces).for_each(|(attack, &face)| **attack = blow.after(stage, Some(face)));
-        faces.into_iter().filter(|&face| face == 6).count()
+        faces.into_iter().filter(|&face| face >= blow.six_on && target.is_met_by(face)).count()
     }
 
     pub fn rule(self, topic: Topic) -> RuleId {

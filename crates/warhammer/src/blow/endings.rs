@@ -150,7 +150,7 @@ impl Blow {
         let mut steps: Vec<(Ending, f64)> = vec![];
         for (face, chance) in target.weigh() {
             let next = Ending {
-                is_a_six: now.is_a_six || stage == Stage::Hit && face == 6,
+                is_a_six: now.is_a_six || stage == Stage::Hit && face >= self.six_on && target.is_met_by(face),
                 ..now.at(blow.after(stage, Some(face)))
             };
             match steps.iter_mut().find(|known| known.0 == next) {

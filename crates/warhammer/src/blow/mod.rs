@@ -38,6 +38,8 @@ pub struct Blow {
     pub spares: Spares,
     /// Its 6s, hits and wounds are counted, for the triggers that they set off.
     pub is_counted: bool,
+    /// The least hit that is counted as a 6.
+    pub six_on: u8,
 }
 
 /// Whether a flaming wound has stopped a unit's regeneration.
@@ -90,6 +92,7 @@ impl Blow {
         kills: false,
         spares: Spares { deflect: None, armour: false, ward: None },
         is_counted: false,
+        six_on: 6,
     };
 
     pub fn regenerates(&self) -> bool {

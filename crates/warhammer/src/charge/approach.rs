@@ -3,6 +3,7 @@
 use rankfile_kernel::field::Edition;
 use std::ops::Range;
 
+use rankfile_dice::Cup;
 use rankfile_kernel::{
     Side,
     board::{Change, Charge, Engagement, Mark, Question, Status, UnitId},
@@ -194,7 +195,17 @@ fn roll_charge(referee: &mut Referee, charge: Charge) -> (Charge, bool, ChargeTh
     let Charge { unit, target, .. } = charge;
     let combined = referee.setup.combined_unit(referee.board, unit);
     let (pace, why) = combined.charge_dice();
-    let mut throw = pace.roll(&mut referee.log.cup);
+    let bonus = combined.charge_bonus();
+    let roll = |cup: &mut Cup| {
+        let mut throw = pace.roll(cup);
+        let highest = Inches(throw.faces.iter().copied().max().unwrap_or(0).into());
+        if let Some(more) = bonus.map(|bonus| bonus.0.roll(cup)) {
+            throw.total += more.total;
+            throw.faces.extend(more.faces);
+        }
+        (throw, highest)
+    };
+    let (mut throw, mut highest) = roll(&mut referee.log.cup);
     let distance = referee.view().distance(unit, target);
     let is_there = referee.board[target].is_on_table();
     if let Some(rule) =
@@ -203,7 +214,7 @@ fn roll_charge(referee: &mut Referee, charge: Charge) -> (Charge, bool, ChargeTh
         let fact = Purpose::Amount { of: "a charge that falls short, and is rolled again".into(), total: throw.total }
             .by(unit);
         referee.record(rule, fact, throw.faces, []);
-        throw = pace.roll(&mut referee.log.cup);
+        (throw, highest) = roll(&mut referee.log.cup);
     }
     let reaches = is_there && combined.charge_reaches(throw.total, distance);
     let range = combined.movement() + Inches(throw.total.into());
@@ -211,16 +222,15 @@ fn roll_charge(referee: &mut Referee, charge: Charge) -> (Charge, bool, ChargeTh
         target,
         range,
         movement: combined.movement(),
-        pool: if_narrated!(referee.log, "{pace}"),
+        pool: if_narrated!(referee.log, "{pace}{}", bonus.map_or(String::new(), |bonus| format!(" and {}", bonus.0))),
         distance: is_there.then_some(distance),
         reaches,
     }
     .by(unit);
-    let highest = Inches(throw.faces.iter().copied().max().unwrap_or(0).into());
     referee.record(referee.id(Rule::ChargeRange), fact, throw.faces, [Change::ChargeEnded { unit }]);
     referee.log.roller = Some(referee.setup.side(unit)).filter(|_| is_there);
     referee.log.passed(false, reaches.into(), 1, || combined.chance_to_reach(distance));
-    referee.cite(why);
+    referee.cite(why.into_iter().chain(bonus.map(|bonus| bonus.1.clone())));
     (charge, reaches, ChargeThrow { total: throw.total, highest })
 }
 

@@ -8,7 +8,7 @@ use rankfile_kernel::{
     fact::{self, Act, Test},
     field::Wants,
     order::Order,
-    ruleset::{Refusal, Rule},
+    ruleset::{Hook, Refusal, Rule},
 };
 use rankfile_table::{Face, Inches, in_front_arc, sees};
 
@@ -19,7 +19,7 @@ use crate::{
     psychology::{can_flee, fear, flight},
     ruleset::Keyword,
     setup::{Referee, View},
-    shooting::targeting,
+    shooting::{Fire, targeting},
 };
 
 /// A charge, measured.
@@ -49,7 +49,7 @@ pub(super) fn measure_charge(view: View, unit: UnitId, target: UnitId) -> Result
     }
     // A fixed charge may be tried at anything in sight.
     let is_fixed = fixed_charge::are_charges_fixed(view);
-    if !combined.charge_reaches(combined.pace().largest(), if is_fixed { Inches::ZERO } else { distance }) {
+    if !combined.charge_reaches(combined.best_charge_roll(), if is_fixed { Inches::ZERO } else { distance }) {
         let longest = if combined.movement().0 > 0.0 {
             format!("can charge {} at most", combined.longest_charge())
         } else {
@@ -146,6 +146,13 @@ pub(crate) fn redirections(view: View, unit: UnitId, wants: Wants) -> impl Itera
 
 fn check_reaction(view: View, unit: UnitId, charger: UnitId, terrified: bool, order: Order) -> Result<(), Refusal> {
     let name = view.name(unit);
+    if let Order::Withdraw { .. } = order {
+        if !units::has(view, unit, Keyword::FiresAndFlees) {
+            return view.refuse(Rule::Reaction, format!("{name} have no rule that lets them fire and flee."));
+        }
+        let halves = [Order::StandAndShoot { unit }, Order::Flee { unit }];
+        return halves.into_iter().try_for_each(|half| check_reaction(view, unit, charger, terrified, half));
+    }
     if !matches!(order, Order::Hold { .. }) && view.board.step.like() == Step::Magic {
         return view.refuse(
             Rule::MagicalMove,
@@ -178,9 +185,14 @@ fn check_reaction(view: View, unit: UnitId, charger: UnitId, terrified: bool, or
 }
 
 pub(crate) fn reactions(view: View, unit: UnitId, charger: UnitId, terrified: bool) -> Vec<Order> {
-    let shoots = targeting::is_armed(view, unit) && standing_fire::check_standing_fire(view, unit, charger).is_ok();
-    let orders =
-        [Order::Hold { unit }, Order::Flee { unit }].into_iter().chain(shoots.then_some(Order::StandAndShoot { unit }));
+    let may = |fire| standing_fire::check_standing_fire(view, fire).is_ok();
+    let fire = Fire::at_chargers(unit, charger);
+    let shoots = targeting::is_armed(view, unit) && may(fire);
+    let does_both = shoots && units::has(view, unit, Keyword::FiresAndFlees) && may(Fire { is_leaving: true, ..fire });
+    let orders = [Order::Hold { unit }, Order::Flee { unit }]
+        .into_iter()
+        .chain(shoots.then_some(Order::StandAndShoot { unit }))
+        .chain(does_both.then_some(Order::Withdraw { unit }));
     orders.filter(|&order| check_reaction(view, unit, charger, terrified, order).is_ok()).collect()
 }
 
@@ -234,6 +246,10 @@ fn announce_charge(referee: &mut Referee, unit: UnitId, target: UnitId, Reach { 
         [Change::Declared(Charge { unit, target, face }), Change::Marked { unit, mark: Mark::Charged }],
     );
     referee.cite(referee.board[unit].host.map(|_| referee.id(Rule::ChargingOut)));
+    referee.setup.fire_all(referee.board, referee.log, Hook::DeclaresCharge, Some(unit), Some(target));
+    if !units::is_charging(referee.view(), unit, target) {
+        return;
+    }
     if referee.view().mechanics().psychology.tests_on_charges() {
         return test_both_sides(referee, Charge { unit, target, face });
     }
@@ -264,19 +280,29 @@ pub(crate) fn react(
 ) -> Result<(), Refusal> {
     check_reaction(referee.view(), unit, charger, terrified, order)?;
     if let Order::StandAndShoot { .. } = order {
-        standing_fire::stand_and_shoot(referee, unit, charger)?;
+        standing_fire::stand_and_shoot(referee, Fire::at_chargers(unit, charger))?;
         referee.also([Change::Answered(question)]);
         super::support::offer(referee, unit, charger);
         return Ok(());
     }
-    let flees = matches!(order, Order::Flee { .. });
+    let has_fired = matches!(order, Order::Withdraw { .. });
+    if has_fired {
+        standing_fire::stand_and_shoot(referee, Fire { is_leaving: true, ..Fire::at_chargers(unit, charger) })?;
+        if !referee.board[unit].is_on_table() {
+            referee.also([Change::Answered(question)]);
+            return Ok(());
+        }
+    }
+    let flees = has_fired || matches!(order, Order::Flee { .. });
     let fact = if flees { Act::FleeFromCharge } else { Act::Hold }.by(unit);
     referee.note(Rule::Reaction, fact, [Change::Answered(question)]);
     if flees {
         if !terrified && !referee.board[unit].is_fleeing() && units::has(referee.view(), unit, Keyword::FeignsFlight) {
             referee.also([Change::Marked { unit, mark: Mark::FeigningFlight }]);
+            let is_orderly = units::has(referee.view(), unit, Keyword::OrderlyFeint);
+            referee.also(is_orderly.then_some(Change::Marked { unit, mark: Mark::OrderlyFeint }));
         }
-        flight::flee_from(referee, unit, charger);
+        flight::flee_from_after(referee, unit, charger, has_fired);
         let view = referee.view();
         let may_redirect = view.mechanics().charge.redirect
             && units::is_charging(view, charger, unit)

@@ -2,7 +2,7 @@
 
 use super::fixed_charge;
 use rankfile_kernel::{
-    board::{Change, Mark, UnitId},
+    board::{Change, Mark},
     fact::How,
     ruleset::{Refusal, Rule},
 };
@@ -15,8 +15,8 @@ use crate::{
 };
 
 /// Where the charger is when it is shot at, if that is not where it stands.
-pub(crate) fn check_standing_fire(view: View, unit: UnitId, charger: UnitId) -> Result<Option<Formation>, Refusal> {
-    let fire = Fire::at_chargers(unit, charger);
+pub(crate) fn check_standing_fire(view: View, fire: Fire) -> Result<Option<Formation>, Refusal> {
+    let (unit, charger) = (fire.unit, fire.target.unit);
     if !view.mechanics().shooting.waits_for_chargers() {
         return targeting::check_fire(view, fire).map(|()| None);
     }
@@ -67,14 +67,14 @@ pub(crate) fn check_standing_fire(view: View, unit: UnitId, charger: UnitId) -> 
 }
 
 /// A charger that comes on to be shot at, and does not panic there, has its charge measured from where it began.
-pub(crate) fn stand_and_shoot(referee: &mut Referee, unit: UnitId, charger: UnitId) -> Result<(), Refusal> {
-    let fire = Fire::at_chargers(unit, charger);
+pub(crate) fn stand_and_shoot(referee: &mut Referee, fire: Fire) -> Result<(), Refusal> {
+    let (unit, charger) = (fire.unit, fire.target.unit);
     let place = referee
         .view()
         .mechanics()
         .shooting
         .waits_for_chargers()
-        .then(|| check_standing_fire(referee.view(), unit, charger))
+        .then(|| check_standing_fire(referee.view(), fire))
         .transpose()?;
     let (Some(place), start) = (place.flatten(), referee.board[charger].formation.pose) else {
         return fire::shoot(referee, fire);

@@ -6,7 +6,7 @@ use rankfile_kernel::{
 };
 
 use super::{Fighting, Melee, strike};
-use crate::unit::Member;
+use crate::{ruleset::Keyword, unit::Member};
 
 impl Melee<'_> {
     /// The models of one member that fight in a clash, given the `share` that the troops would have alone.
@@ -52,6 +52,8 @@ impl Melee<'_> {
     /// Whether attacks can be aimed at a member. Those who strike from behind the front rank can be struck back at.
     pub(super) fn is_within_reach(&self, clash: usize, side: Side, member: Member) -> bool {
         let placed = self.placed_to_fight(clash, side, member);
-        placed.in_contact > 0 || placed.supporting > 0 && self.fighter(clash, side).post(member) == Some(Post::Behind)
+        let fighter = self.fighter(clash, side);
+        let is_open = fighter.post(member) == Some(Post::Behind) && !fighter.regiment().is(Keyword::Driven);
+        placed.in_contact > 0 || placed.supporting > 0 && is_open
     }
 }

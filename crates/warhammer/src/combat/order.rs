@@ -32,7 +32,8 @@ impl Melee<'_> {
         let takes_turns = self.rules.mechanics().combat.chargers_strike_first();
         let place = |strike: &Strike| {
             let is_second = strike.side != self.precedence.unwrap_or(Side::A);
-            (strike.timing, takes_turns.then_some((Reverse(strike.initiative), is_second)))
+            let turn = (Reverse(strike.initiative), is_second && takes_turns);
+            (strike.timing, (takes_turns || strike.waits_its_turn).then_some(turn))
         };
         strikes.sort_by_key(place);
         let mut steps: Vec<Vec<Strike>> = vec![];

@@ -352,8 +352,15 @@ impl Melee<'_> {
     }
 
     fn is_steadfast(&self, index: usize) -> bool {
-        let ranks = self.ranks_of(index);
-        let is_deeper = self.survivors(self.fighters[index].side.other()).all(|enemy| ranks > self.ranks_of(enemy));
+        let depth = |index: usize| {
+            let fighter = &self.fighters[index];
+            let active = || fighter.active_effects(fighter.main_member(), self.own_context(index));
+            let is_uncommon = fighter.regiment().summary().is_uncommon;
+            i32::from(self.ranks_of(index))
+                + if is_uncommon { active().sum(|effect| effect.steadfast_ranks) } else { 0 }
+        };
+        let ranks = depth(index);
+        let is_deeper = self.survivors(self.fighters[index].side.other()).all(|enemy| ranks > depth(enemy));
         is_deeper && self.rules.options.steadfast && !self.fighters[index].footing.no_steadfast
     }
 

@@ -36,6 +36,8 @@ pub struct Strike {
     pub striker: Striker,
     pub timing: Timing,
     pub initiative: u8,
+    /// Its Initiative orders it among those who strike first.
+    pub(super) waits_its_turn: bool,
     pub attacks: Attacks,
     pub blow: Blow,
     pub reasons: Vec<Reason>,
@@ -189,6 +191,7 @@ impl<'a> StrikeBuilder<'a> {
             striker,
             timing,
             initiative,
+            waits_its_turn: timing == Timing::First && self.by.active.has(Keyword::FirstByInitiative),
             attacks,
             blow,
             reasons: self.why.reasons,
@@ -222,8 +225,8 @@ impl<'a> StrikeBuilder<'a> {
         let has_triggers =
             !active.regiment.summary().hooks.is_disjoint(Hook::SixToHit | Hook::Hit | Hook::Wound | Hook::Kill);
         blow.is_counted = has_triggers && active.triggers_of_attacks(part).next().is_some();
-        let takes_poison = hit.and(blow.wound).is_some() && !self.at.active.has(Keyword::ImmuneToPoison);
-        blow.poison = takes_poison.then(|| self.why.poison(active)).flatten();
+        blow.six_on = active.each(|effect| effect.six_on).map(|least| least.0.0).min().unwrap_or(6);
+        blow.poison = self.poison(active, &blow);
         let striker = if part == Part::Rider { Striker::Warriors } else { Striker::Mounts };
         Some(self.finish(striker, timing, attacks, blow))
     }
@@ -270,11 +273,21 @@ impl<'a> StrikeBuilder<'a> {
         (i32::from(strength) + more).clamp(strength.min(1).into(), Stat::HIGHEST.into()) as u8
     }
 
-    /// A hit with the effects of `armed`, and none of the model's own.
-    fn blow_with(&mut self, armed: &'a Armed, strength: u8) -> Blow {
+    fn poison(&mut self, active: ActiveEffects, blow: &Blow) -> Option<u8> {
+        let takes_poison = blow.hit.and(blow.wound).is_some() && !self.at.active.has(Keyword::ImmuneToPoison);
+        takes_poison.then(|| self.why.poison(active)).flatten()
+    }
+
+    /// The effects of `armed`, and none of the model's own.
+    fn only_with(&self, armed: &'a Armed) -> ActiveEffects<'a> {
         let mut active = self.by.active.firing(armed);
         let is_breath = active.regiment.breathes_with(armed);
         active.facts = active.facts.and(if is_breath { Condition::Shooting } else { Condition::Casting }, true);
+        active
+    }
+
+    fn blow_with(&mut self, armed: &'a Armed, strength: u8) -> Blow {
+        let active = self.only_with(armed);
         self.why.attack(active.modified(Stat::S, strength), active, self.at.active, false)
     }
 
@@ -283,21 +296,19 @@ impl<'a> StrikeBuilder<'a> {
         let (attack, source) = self
             .by
             .active
-            .each(|effect| effect.extra_attack.as_ref().map(|attack| (attack.number, attack.strength)))
+            .each(|effect| {
+                effect.extra_attack.as_ref().map(|attack| (attack.number, attack.strength, attack.initiative))
+            })
             .next()?;
         let part = source.part.unwrap_or(Part::Rider);
-        let (number, timing) = (attack.0.unwrap_or(Dice::fixed(1)), self.by.timing(self.why.rules, part));
+        let number = attack.0.unwrap_or(Dice::fixed(1));
+        let timing = attack.2.map_or(self.by.timing(self.why.rules, part), |own| Timing::Initiative(Reverse(own)));
         self.why.thanks_to(Topic::Attacks, source, &if_narrated!(self.why, "{number} each"));
         let hit = self.hit(part, timing)?;
         let strength = attack.1.or(unit.profile(part).map(|profile| profile.number(Stat::S)))?;
-        let blow = Blow { hit, ..self.blow_with(unit.extra_attack.as_ref()?, strength) };
-        let poisons = unit
-            .extra_attack
-            .iter()
-            .flat_map(Armed::effects)
-            .any(|source| source.effect.grants.contains(&Keyword::Poison));
-        let poison =
-            (poisons && hit.and(blow.wound).is_some() && !self.at.active.has(Keyword::ImmuneToPoison)).then_some(6);
+        let armed = unit.extra_attack.as_ref()?;
+        let blow = Blow { hit, ..self.blow_with(armed, strength) };
+        let poison = self.poison(self.only_with(armed), &blow);
         Some(self.finish(Striker::ExtraAttacks, timing, Attacks::in_contact_only(number), Blow { poison, ..blow }))
     }
 
@@ -406,7 +417,11 @@ impl<'a> StrikeBuilder<'a> {
         let is_matched = self.why.rules.options.first_strikers_cancel_rerolls
             && self.at.timing(self.why.rules, Part::Rider) == Timing::First;
         let is_early = timing == Timing::First && !self.why.rules.mechanics().combat.chargers_strike_first();
-        if is_early && !is_matched && self.by.stat(part, Stat::I) >= self.at.stat(Part::Rider, Stat::I) {
+        let is_quick = || {
+            let (own, theirs) = (self.by.stat(part, Stat::I), self.at.stat(Part::Rider, Stat::I));
+            if active.has(Keyword::FirstByInitiative) { own > theirs } else { !is_matched && own >= theirs }
+        };
+        if is_early && is_quick() {
             self.why.keyword(
                 Topic::HitReroll,
                 active,

@@ -2,7 +2,7 @@
 
 use rankfile_kernel::{
     Side,
-    board::{Mark, Status, UnitId},
+    board::{Mark, Question, Status, UnitId},
     order::{Order, Way},
     ruleset::{Refusal, Rule, RuleId, mechanics::Mechanics},
 };
@@ -28,6 +28,7 @@ pub(crate) fn check_the_edition(view: View, order: Order) -> Result<(), Refusal>
         Order::Skirmish { .. } => (movement.skirmishers_form_up, Rule::Reform, "change to or from skirmish order"),
         Order::Enter { .. } => (movement.garrisons, Rule::Move, "garrisons"),
         Order::Shoot { guess: Some(_), .. } => (shooting.guessed_ranges, Rule::Shooting, "guessing of ranges"),
+        Order::Withdraw { .. } if matches!(view.board.questions.first(), Some(Question::React { .. })) => return Ok(()),
         Order::Oblique { .. }
         | Order::Engage { .. }
         | Order::Withdraw { .. }

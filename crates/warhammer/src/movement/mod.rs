@@ -7,6 +7,7 @@ pub(crate) mod fly_high;
 pub(crate) mod join;
 pub(crate) mod lapping;
 pub(crate) mod moves;
+pub(crate) mod overflight;
 pub(crate) mod pivot;
 pub(crate) mod reform;
 pub(crate) mod skirmish;

@@ -10,7 +10,7 @@ use rankfile_kernel::{
 };
 use rankfile_table::{Degrees, Formation, Hand, Inches, Motion, Obstacle, Rect, TOLERANCE};
 
-use super::{difficult_ground, drill, join, pivot, reform, skirmish};
+use super::{difficult_ground, drill, join, overflight, pivot, reform, skirmish};
 use crate::{
     field::{Stride, crews, leaders, terrain, units},
     psychology::dangerous_terrain,
@@ -274,6 +274,7 @@ pub(crate) fn make_move(
         referee.note(Rule::MarchStop, fact, [Change::Marked { unit, mark: Mark::Halted }]);
     }
     crews::man_again(referee, unit);
+    overflight::record(referee, unit, &start);
     let is_marching = referee.board[unit].has(Mark::Marching);
     if !is_marching && terrain::has_picked_its_way(referee.view(), unit, &start) {
         referee.also([Change::Marked { unit, mark: Mark::PickedItsWay }]);

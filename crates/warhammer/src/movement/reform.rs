@@ -3,10 +3,10 @@
 use crate::ruleset::TestKind;
 use rankfile_kernel::{
     Side,
-    board::{Change, Engagement, Mark, Question, Status, Step, UnitId},
+    board::{Change, Engagement, Lasting, Mark, Question, Status, Step, UnitId},
     fact::{Act, Fact, How, Test},
     order::Order,
-    ruleset::{Refusal, Rule},
+    ruleset::{Refusal, Rule, RuleId},
     setup::MAX_FILES,
 };
 use rankfile_table::{Degrees, Face, Formation, Inches};
@@ -20,7 +20,28 @@ use crate::{
 
 /// Whether a reform costs it nothing. Under strict drill only those who keep no ranks reform so.
 fn is_free(view: View, unit: UnitId) -> bool {
-    units::has(view, unit, Keyword::FreeReforms) && !drill::is_strict_for(view, unit) || pivot::turns_freely(view, unit)
+    units::has(view, unit, Keyword::FreeReforms) && !drill::is_strict_for(view, unit)
+        || pivot::turns_freely(view, unit)
+        || units::has(view, unit, Keyword::SwiftManoeuvres)
+}
+
+/// The reforms that a unit with `swift-manoeuvres` may make in one move.
+const MANOEUVRES: u8 = 2;
+
+/// The rule by which it pays for a reform out of its move.
+fn manoeuvres_by(view: View, unit: UnitId) -> Option<RuleId> {
+    units::rule_of(view, unit, Keyword::SwiftManoeuvres).filter(|_| !pivot::turns_freely(view, unit))
+}
+
+/// The share of its Movement that such a reform takes: none to turn on the spot, and a quarter to change only its width.
+fn share_of_a_manoeuvre(old: &Formation, new: &Formation) -> f64 {
+    let turn = old.pose.facing.turn_to(new.pose.facing).abs().0;
+    let is = |degrees: f64| (turn - degrees).abs() < 0.01;
+    match () {
+        () if is(90.0) && new.front_rank() == old.ranks() || is(180.0) && new.front_rank() == old.front_rank() => 0.0,
+        () if is(0.0) => 0.25,
+        () => 0.5,
+    }
 }
 
 pub(crate) fn check_it_may_reform(view: View, unit: UnitId, swift: bool) -> Result<(), Refusal> {
@@ -32,6 +53,9 @@ pub(crate) fn check_it_may_reform(view: View, unit: UnitId, swift: bool) -> Resu
         moves::check_it_may_move(view, unit)?;
     }
     units::check_it_lacks(view, unit, Keyword::Uncontrolled, "are out of control")?;
+    if let Some(rule) = manoeuvres_by(view, unit).filter(|rule| view.board.memo(unit, rule) >= Some(MANOEUVRES)) {
+        return Err(Refusal { rule, why: format!("{name} have made their two manoeuvres.") });
+    }
     let needs_a_musician = view.mechanics().movement.strict_drill && !piece.has(Mark::Rallied) && !is_free(view, unit);
     if piece.has(Mark::Halted) {
         moves::check_it_may_move(view, unit)
@@ -138,6 +162,9 @@ pub(crate) fn reform(
     check_it_may_reform(view, unit, swift)?;
     let end = reshaped(view, unit, facing, wide)?;
     view.check_room(unit, &end)?;
+    if let Some(rule) = manoeuvres_by(view, unit) {
+        return manoeuvre(referee, unit, rule, &end);
+    }
     let is_free = is_free(view, unit);
     let rule = if pivot::turns_freely(view, unit) { Rule::LoneModels } else { Rule::Reform };
     let test = leaders::discipline_test(view, unit, TestKind::Reform);
@@ -150,6 +177,19 @@ pub(crate) fn reform(
     moves::make_move(referee, unit, rule, fact, &end, Inches::ZERO, (!is_free).then_some(Mark::Reformed));
     referee.cite(units::rule_of(referee.view(), unit, Keyword::FreeReforms));
     referee.also(is_swift.then_some(Change::Marked { unit, mark: Mark::SwiftlyReformed }));
+    Ok(())
+}
+
+fn manoeuvre(referee: &mut Referee, unit: UnitId, rule: RuleId, end: &Formation) -> Result<(), Refusal> {
+    let view = referee.view();
+    let cost = units::combined_unit(view, unit).movement() * share_of_a_manoeuvre(view.formation(unit), end);
+    moves::check_cost(view, unit, cost, false, Rule::Reform)
+        .map_err(|refusal| Refusal { rule: rule.clone(), ..refusal })?;
+    let made = Lasting::memo(&rule, unit, unit, view.board.memo(unit, &rule).unwrap_or(0) + 1);
+    let how = How::Reform { wide: end.files, free: true, cost: (cost > Inches::ZERO).then_some(cost) };
+    moves::make_move(referee, unit, Rule::Reform, referee.moved(unit, how, end), end, cost, None);
+    referee.cite([rule]);
+    referee.also([Change::Applied(made)]);
     Ok(())
 }
 

@@ -104,6 +104,7 @@ pub(crate) fn count_the_cost(
         } else if scorched.contains(&unit) {
             flight::test_for_panic(referee, unit, unit, threat, Panic::Burned);
         }
+        referee.also(flight::shock_of(referee.view(), unit).cloned().map(Change::Lapsed));
     }
     shocks.into_iter().for_each(|(witnesses, cause, what)| flight::panic(referee, witnesses, cause, what));
     contact::close_gaps(referee);

@@ -1,14 +1,15 @@
 //! The dice of flight and pursuit, which are the same with a table and without one.
 
+use rankfile_dice::Pool;
 use rankfile_kernel::{
     Log,
     fact::{Chase, Purpose},
-    ruleset::Rule,
+    ruleset::{Rule, RuleId},
     words::if_narrated,
 };
 
 use crate::{
-    ruleset::{Effect, Ruleset},
+    ruleset::{Effect, Keyword, Ruleset},
     unit::CombinedUnit,
 };
 
@@ -24,8 +25,24 @@ pub fn roll_to_pursue(log: &mut Log, rules: &Ruleset, unit: &CombinedUnit) -> u3
     roll(log, rules, Rule::Pursuit, Chase::Pursue, unit)
 }
 
+/// It throws one die fewer.
+pub(crate) fn roll_to_flee_after_firing(log: &mut Log, rules: &Ruleset, unit: &CombinedUnit) -> u32 {
+    let dice = (unit.chase_dice().0.less_one_die(), unit.rule_of(Keyword::FiresAndFlees));
+    roll_with(log, rules, Rule::Flee, Chase::Flee, unit, dice)
+}
+
 pub fn roll(log: &mut Log, rules: &Ruleset, rule: Rule, chase: Chase, unit: &CombinedUnit) -> u32 {
-    let (pace, why) = unit.chase_dice();
+    roll_with(log, rules, rule, chase, unit, unit.chase_dice())
+}
+
+fn roll_with(
+    log: &mut Log,
+    rules: &Ruleset,
+    rule: Rule,
+    chase: Chase,
+    unit: &CombinedUnit,
+    (pace, why): (Pool, Option<RuleId>),
+) -> u32 {
     let (more, source) = unit.haste(if rule == Rule::Flee { FLIGHT } else { PURSUIT });
     let throw = pace.roll(&mut log.cup);
     let inches = throw.total.saturating_add_signed(more) * u32::from(unit.share_of_its_pace() > 0.0);

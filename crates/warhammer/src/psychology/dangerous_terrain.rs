@@ -1,6 +1,6 @@
 //! Tests for crossing dangerous terrain, and the losses that they cause.
 
-use rankfile_dice::Target;
+use rankfile_dice::{Reroll, Target};
 use rankfile_kernel::{
     board::{Figure, UnitId},
     fact::{Act, Purpose},
@@ -106,12 +106,22 @@ pub(crate) fn test_the_ground(
         let target = |save: &Option<(u8, RuleId)>| save.as_ref().map(|&(needs, _)| Target::of(needs));
         let blow = Blow { ward: target(&ward), regeneration: target(&regeneration), ..Blow::SURE };
         let save = if blow.regenerates() { regeneration } else { ward };
+        let testers = models.min(referee.board[own].models());
 
-        let dice = referee.log.cup.d6s(models.min(referee.board[own].models()).into());
-        let mut wounds = dice.iter().filter(|&&face| face <= fails_on).count();
-        let fact = Purpose::Ground { terrain, enemy, models: dice.len() as u32, failed: wounds as u32 }
-            .needing(own, fails_on + 1);
-        referee.record(rule.clone(), fact, dice, []);
+        let mut throw = |rule: &RuleId, models: usize| {
+            let dice = referee.log.cup.d6s(models);
+            let failed = dice.iter().filter(|&&face| face <= fails_on).count() as u32;
+            let fact = Purpose::Ground { terrain, enemy, models: models as u32, failed }.needing(own, fails_on + 1);
+            referee.record(rule.clone(), fact, dice.clone(), []);
+            dice
+        };
+        let mut faces = throw(rule, testers.into());
+        if let Some(source) = active.those(|effect| effect.reroll_ground != Reroll::Nothing).next() {
+            let test = Target::of(fails_on + 1).with(source.effect.reroll_ground);
+            let again = faces.extract_if(.., |face| test.rerolls(*face)).count();
+            faces.extend(if again > 0 { throw(&source.rule, again) } else { vec![] });
+        }
+        let mut wounds = faces.iter().filter(|&&face| face <= fails_on).count();
         if let Some((needs, rule)) = save.filter(|_| wounds > 0) {
             let dice = referee.log.cup.d6s(wounds);
             wounds = dice.iter().filter(|&&face| face < needs).count();

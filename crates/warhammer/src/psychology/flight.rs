@@ -3,7 +3,7 @@
 use crate::ruleset::TestKind;
 use rankfile_kernel::ruleset::Hook;
 use rankfile_kernel::{
-    board::{Board, Change, Mark, Status, Step, UnitId},
+    board::{Board, Change, Lasting, Mark, Status, Step, UnitId},
     fact::{Act, Destruction, How, Panic, Test},
     ruleset::Rule,
 };
@@ -51,15 +51,22 @@ fn rally_test(view: View, unit: UnitId) -> LeadershipTest {
         }),
     };
     test.rerolled(Rule::Musician, has_musician && options.musician_rerolls_rally)
+        .rerolled(Rule::Rally, view.board[unit].has(Mark::OrderlyFeint))
 }
 
 pub(crate) fn roll_to_flee(referee: &mut Referee, unit: UnitId) -> u32 {
+    roll_to_flee_after(referee, unit, false)
+}
+
+fn roll_to_flee_after(referee: &mut Referee, unit: UnitId, has_fired: bool) -> u32 {
     let is_held = !referee.setup.may_act(referee.board, referee.log, unit);
     if !referee.board[unit].is_on_table() {
         return 0;
     }
-    let roll =
-        chase::roll_to_flee(referee.log, &referee.setup.rules, &referee.setup.combined_unit(referee.board, unit));
+    let is_put_to_flight_again = referee.board[unit].is_fleeing() && referee.board[unit].has(Mark::OrderlyFeint);
+    referee.also(is_put_to_flight_again.then_some(Change::Unmarked { unit, mark: Mark::OrderlyFeint }));
+    let throw = if has_fired { chase::roll_to_flee_after_firing } else { chase::roll_to_flee };
+    let roll = throw(referee.log, &referee.setup.rules, &referee.setup.combined_unit(referee.board, unit));
     referee.also([Change::Became { unit, status: Status::Fleeing }, Change::Marked { unit, mark: Mark::Fled }]);
     crews::abandon(referee, unit);
     referee.setup.fire_all(referee.board, referee.log, Hook::Flees, Some(unit), None);
@@ -70,9 +77,13 @@ pub(crate) fn roll_to_flee(referee: &mut Referee, unit: UnitId) -> u32 {
 }
 
 pub(crate) fn flee_from(referee: &mut Referee, unit: UnitId, threat: UnitId) {
+    flee_from_after(referee, unit, threat, false);
+}
+
+pub(crate) fn flee_from_after(referee: &mut Referee, unit: UnitId, threat: UnitId, has_fired: bool) {
     let out_of_combat = referee.view().way_out_of_combat(unit);
     let facing = out_of_combat.unwrap_or(referee.view().away_from(unit, threat));
-    let roll = roll_to_flee(referee, unit);
+    let roll = roll_to_flee_after(referee, unit, has_fired);
     run(referee, unit, facing, roll, Some(threat));
     if out_of_combat.is_some() {
         contact::end_challenges(referee);
@@ -133,7 +144,9 @@ pub(crate) fn run(referee: &mut Referee, unit: UnitId, facing: Degrees, roll: u3
     } else {
         flee_off_the_table(referee, unit, &start, &end);
     }
-    panic(referee, friends, unit, Panic::FledThrough);
+    if !referee.board[unit].has(Mark::OrderlyFeint) {
+        panic(referee, friends, unit, Panic::FledThrough);
+    }
 }
 
 /// Friends near where it leaves test for panic, as for any unit that is destroyed.
@@ -149,6 +162,17 @@ pub(crate) fn flee_off_the_table(referee: &mut Referee, unit: UnitId, start: &Fo
 
 pub(crate) fn panic(referee: &mut Referee, witnesses: Vec<UnitId>, cause: UnitId, why: Panic) {
     witnesses.into_iter().for_each(|unit| test_for_panic(referee, unit, cause, None, why));
+}
+
+/// Records what some hits add to the panic test that they may cause, until their losses have been counted.
+pub(crate) fn shock(referee: &mut Referee, unit: UnitId, modifier: i32) {
+    if modifier != 0 && shock_of(referee.view(), unit).is_none() {
+        referee.also([Change::Applied(Lasting::memo(&referee.id(Rule::Panic), unit, unit, modifier as u8))]);
+    }
+}
+
+pub(super) fn shock_of<'a>(view: View<'a>, unit: UnitId) -> Option<&'a Lasting> {
+    view.board.memos(unit).find(|memo| memo.rule == view.setup.rules.id(Rule::Panic))
 }
 
 /// With no `threat`, it flees from the nearest enemy.
@@ -186,7 +210,9 @@ pub(crate) fn test_for_panic_by(
     }
     let threat = threat.or_else(|| view.nearest(unit, view.enemies(unit))).unwrap_or(cause);
     let purpose = Test::Panic { cause, why };
-    let passed = leaders::take_test(referee, leaders::morale_test(view, unit), referee.id(rule), unit, purpose);
+    let test =
+        leaders::morale_test(view, unit).modified(shock_of(view, unit).map_or(0, |shock| (shock.times as i8).into()));
+    let passed = leaders::take_test(referee, test, referee.id(rule), unit, purpose);
     referee.also([Change::Marked { unit, mark: Mark::PanicTested }]);
     let troop = referee.setup.unit(unit).troop();
     if !passed && troop.dies_with_its_machine() {
@@ -211,9 +237,16 @@ pub(crate) fn rally_or_run(referee: &mut Referee) {
         let feint = units::rule_of(referee.view(), unit, Keyword::FeignsFlight)
             .filter(|_| referee.board[unit].has(Mark::FeigningFlight));
         referee.also(feint.is_some().then_some(Change::Unmarked { unit, mark: Mark::FeigningFlight }));
+        let was_orderly = referee.board[unit].has(Mark::OrderlyFeint);
+        referee.also(was_orderly.then_some(Change::Unmarked { unit, mark: Mark::OrderlyFeint }));
         let ready = Change::Became { unit, status: Status::Ready };
         match (rallies, feint) {
-            (true, Some(rule)) => referee.record(rule, Act::EndFeint.by(unit), vec![], [ready]),
+            (true, Some(rule)) => referee.record(
+                rule,
+                Act::EndFeint.by(unit),
+                vec![],
+                [ready, Change::Marked { unit, mark: Mark::Feinted }],
+            ),
             (true, None) => referee.also([ready, Change::Marked { unit, mark: Mark::Rallied }]),
             (false, _) => {}
         }

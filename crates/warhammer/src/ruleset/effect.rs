@@ -196,6 +196,21 @@ pub struct Effect {
     pub joined_by: Vec<Trait>,
     /// With `ambushers`: what each face of a D6 gives, from the first turn on.
     pub ambush_edges: Option<[AmbushEdge; 6]>,
+    /// With `ambushers`: the roll that it needs in each turn from the second. The last holds from then on.
+    pub arrives_on: Vec<u8>,
+    /// Rolled, and added to its charge if all in its unit have this.
+    pub to_charge: Option<Dice>,
+    /// Of its tests for dangerous terrain.
+    pub reroll_ground: Reroll,
+    /// Added to its ranks, to tell who is steadfast.
+    pub steadfast_ranks: i8,
+    pub unit_strength: Option<u8>,
+    /// Added to the Leadership of the panic test that its shots or its spell cause.
+    pub enemy_panic: i8,
+    /// Added to its rolls on a table that is `modified`.
+    pub to_table: i8,
+    /// The least roll to hit that sets off its `six-to-hit` triggers.
+    pub six_on: Option<Save>,
     /// In an item that takes `copies`: the least that it needs.
     pub copies: u8,
     /// These three are Battlesystem's, and only its spells have them.
@@ -227,6 +242,8 @@ impl Effect {
             self.break_margin,
             self.to_be_cast_at,
             self.ground_penalty,
+            self.steadfast_ranks,
+            self.enemy_panic,
         ];
         let scores = [self.hits_on, self.wounds_at_worst, self.save, self.shots_fire_on, self.ground_fails_on];
         let rerolls = [
@@ -237,7 +254,7 @@ impl Effect {
             self.reroll_wards,
             self.reroll_regeneration,
         ];
-        numbers != [0; 12]
+        numbers != [0; 14]
             || scores != [None; 5]
             || rerolls != [Reroll::Nothing; 6]
             || self.set.is_some()
@@ -246,7 +263,7 @@ impl Effect {
             || self.strength_from.or(self.hits_by_test).or(self.wounds_against).is_some()
             || self.wounds_on.is_some()
             || self.to_cast_dice.is_some()
-            || self.miscast_save.or(self.poison_on).or(self.slays_on).or(self.best_ward).is_some()
+            || self.miscast_save.or(self.poison_on).or(self.slays_on).or(self.best_ward).or(self.six_on).is_some()
             || self.per.is_some()
             || self.least_strength > 0
             || self.most_strength.is_some()
@@ -336,6 +353,7 @@ impl Effect {
             impact_strength,
             regeneration_bonus,
             break_margin,
+            to_table,
             ..
         } = &mut self;
         for number in [
@@ -370,6 +388,7 @@ impl Effect {
             impact_strength,
             regeneration_bonus,
             break_margin,
+            to_table,
         ] {
             *number = number.saturating_mul(times.min(Stat::HIGHEST) as i8);
         }

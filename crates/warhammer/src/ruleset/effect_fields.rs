@@ -83,6 +83,8 @@ pub struct ExtraAttack {
     pub number: Option<Dice>,
     /// With none, it is the model's own.
     pub strength: Option<u8>,
+    /// With none, they come with its other attacks.
+    pub initiative: Option<u8>,
     #[serde(default)]
     pub effects: Vec<Effect>,
 }

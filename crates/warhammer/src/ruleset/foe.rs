@@ -60,11 +60,13 @@ pub struct Foe {
     pub kit: EnumSet<Kit>,
     /// Those of its profile, in the order of [`Stat::ALL`].
     pub stats: [u8; 9],
+    /// Its armour save in close combat, or 7.
+    pub save: u8,
     /// The spells and abilities whose effects are on it.
     pub under: Vec<RuleId>,
 }
 
-/// Something that a model is: a troop type, a keyword, `wizard`, `multi-wound`, a kind of gear, `toughness N` or the like,
+/// Something that a model is: a troop type, a keyword, `wizard`, `multi-wound`, a kind of gear, `toughness N` or the like, `save N`,
 /// `kindred NAME`, `under NAME`, or `not` and one of those. Several with commas between them must all hold.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
@@ -77,6 +79,8 @@ pub enum Trait {
     Kit(Kit),
     /// At least this.
     AtLeast(Stat, u8),
+    /// An armour save that is at least as good as this.
+    Save(u8),
     Kindred(Kindred),
     /// By the last part of a rule's id.
     Under(String),
@@ -103,6 +107,9 @@ impl TryFrom<String> for Trait {
             Some((name, least)) if let Some(stat) = stat_called(name) => {
                 let least = least.trim().parse().map_err(|_| format!("write it like `{name} 5`"))?;
                 return Ok(Self::AtLeast(stat, least));
+            }
+            Some(("save", worst)) => {
+                return worst.trim().parse().map(Self::Save).map_err(|_| "write it like `save 4`".into());
             }
             Some(("kindred", name)) => return Ok(Self::Kindred(Kindred::named(name))),
             Some(("under", name)) => return Ok(Self::Under(slug(name))),
@@ -164,6 +171,7 @@ impl Foe {
             Trait::MultiWound => self.has_many_wounds,
             Trait::Kit(kit) => self.kit.contains(*kit),
             Trait::AtLeast(stat, least) => self.stats[*stat as usize] >= *least,
+            Trait::Save(worst) => self.save <= *worst,
             Trait::Kindred(kindred) => self.kindreds.contains(kindred),
             Trait::Under(name) => self.under.iter().any(|rule| rule.as_str().rsplit('.').next() == Some(name)),
             Trait::Not(other) => !self.is(other),

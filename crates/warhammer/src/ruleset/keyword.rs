@@ -223,6 +223,20 @@ pub enum Keyword {
     FirmArmour,
     /// With `flies`: it flies only as far as its Movement, and never high.
     FliesLow,
+    /// It may stand and shoot as if it had moved, and then flee on one die fewer.
+    FiresAndFlees,
+    /// With `feigns-flight`: that flight panics nobody, and it re-rolls the test to rally from it.
+    OrderlyFeint,
+    /// It may reform twice in a move, and each takes a share of its Movement.
+    SwiftManoeuvres,
+    /// While it has two or more models, shots at it are at -1.
+    Scattered,
+    /// Its handlers keep its pace. They can be struck only in base contact, and shot only once the beasts are few.
+    Driven,
+    /// With `strikes-first`: Initiative decides among those who do, and only a higher one gives the re-roll.
+    FirstByInitiative,
+    /// It may move through units that are not in combat.
+    PassesUnits,
 }
 
 /// Whether one who `has` such keywords flies with no limit of its own on distance or height.
@@ -280,7 +294,8 @@ impl Keyword {
             | RerollsLeadership | MustPursue | RerollsCharge | YieldsFirstTurn | NeverPursues | RestrainsByMargin
             | Daunts | NeverFlees | FliesLow => Spread::Anyone,
             Swiftstride | Flies | Strider | Vanguard | Scouts | Ambushers | FeignsFlight | ForestStrider
-            | MarshStrider | RiverStrider | ObstacleStrider | Aquatic | PassesTerrain | Climbs => Spread::Everyone,
+            | MarshStrider | RiverStrider | ObstacleStrider | Aquatic | PassesTerrain | Climbs | FiresAndFlees
+            | OrderlyFeint | PassesUnits => Spread::Everyone,
             _ => Spread::TheTroops,
         }
     }

@@ -43,7 +43,7 @@ fn chance_to_go_again(actions: &[Action]) -> f64 {
     let of = |action: &Action| match action {
         Action::Again {} => 1.0,
         Action::Chance { needs, run } => rankfile_dice::Target::of(*needs).chance() * chance_to_go_again(run),
-        Action::Table { dice, rows } => {
+        Action::Table { dice, rows, .. } => {
             let row = |roll: usize| super::Row::at(rows, roll as u32).map_or(0.0, |row| chance_to_go_again(&row.run));
             dice.weigh().iter().map(|(roll, chance)| chance * row(roll)).sum()
         }

@@ -46,6 +46,8 @@ pub enum Drift {
     /// By the scatter and artillery dice.
     Scatter,
     ScatterLessSkill,
+    /// By the scatter die and half of the artillery die.
+    HalfScatter,
     /// With a D6 for the artillery die, on which a 1 misfires.
     D6LessSkill,
 }
@@ -85,6 +87,10 @@ pub struct Missile {
     pub shots: Option<Dice>,
     /// Of grapeshot: how many more artillery dice it throws. A misfire on any of them stops it, but for these two.
     pub more_dice: u8,
+    /// Of grapeshot: a D6 is added to its shots.
+    pub adds_a_d6: bool,
+    /// A bolt or a ball is not stopped by a model that it fails to slay.
+    pub goes_on: bool,
     /// One misfire only halves what the others come to.
     pub halved_by_a_misfire: bool,
     /// The shots that it fires if every die misfires, after which it is destroyed.
@@ -113,9 +119,15 @@ impl Missile {
         matches!(self.method, Method::Ball | Method::Stone) || self.method == Method::Flame && self.range > 0
     }
 
+    /// The dice of grapeshot. Any plain D6 is the last.
+    pub fn grape_dice(&self) -> u8 {
+        1 + self.more_dice + u8::from(self.adds_a_d6)
+    }
+
     /// The shots that some faces of artillery dice give to grapeshot. `None` calls for its chart of misfires.
     pub fn grapes(&self, faces: &[u8]) -> Option<u8> {
-        let shots: u8 = faces.iter().filter_map(|&face| artillery(face)).sum();
+        let (faces, plain) = faces.split_at(faces.len() - usize::from(self.adds_a_d6));
+        let shots: u8 = faces.iter().filter_map(|&face| artillery(face)).chain(plain.iter().copied()).sum();
         match faces.iter().filter(|&&face| artillery(face).is_none()).count() {
             0 => Some(shots),
             all if all == faces.len() => self.all_misfires,

@@ -66,7 +66,13 @@ pub use self::{
     troop::TroopRules,
 };
 
-const GAME: GameTraits = GameTraits { name: "Warhammer", largest_die: 6, shares_turns: false, lap_order: "lap round" };
+const GAME: GameTraits = GameTraits {
+    name: "Warhammer",
+    largest_die: 6,
+    shares_turns: false,
+    lap_order: "lap round",
+    withdraw_order: "fire and flee",
+};
 
 const CORE_TEXT: &str = concat!(
     include_str!("../../data/warhammer-core.toml"),

@@ -29,6 +29,7 @@ pub enum Parameter {
     Breath,
     Shots,
     MagicResistance,
+    UnitStrength,
     /// A kindred or a troop type, against whom alone its effects then hold. It may be left out.
     Foes,
     /// How many of it the model has, for its effects' `copies` to ask about. It may be left out.
@@ -69,6 +70,7 @@ impl Parameter {
             Self::Attacks => effect.attacks = number? as i8,
             Self::Breath => effect.breath = Some(number?),
             Self::Shots => effect.shots = Some(number?),
+            Self::UnitStrength => effect.unit_strength = Some(number?),
             Self::MagicResistance => effect.magic_resistance = number? as i8,
             Self::RandomMovement => effect.random_movement = Some(dice?),
             Self::RandomAttacks => effect.random_attacks = Some(dice?),
@@ -92,6 +94,7 @@ impl Parameter {
             Self::Attacks => effect.attacks != 0,
             Self::Breath => effect.breath.is_some(),
             Self::Shots => effect.shots.is_some(),
+            Self::UnitStrength => effect.unit_strength.is_some(),
             Self::MagicResistance => effect.magic_resistance != 0,
             Self::RandomMovement => effect.random_movement.is_some(),
             Self::RandomAttacks => effect.random_attacks.is_some(),

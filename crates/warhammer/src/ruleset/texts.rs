@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
-use rankfile_kernel::ruleset::{Rule, RuleText, swap_rule};
+use rankfile_kernel::ruleset::{Rule, RuleId, RuleText, swap_rule};
 
 use super::{Ruleset, item::Item};
 
 impl Ruleset {
     /// Every rule, in the order of a game.
     pub fn texts(&self) -> Vec<RuleText> {
+        self.texts_where(&|_| true)
+    }
+
+    /// The same for only some, which is far quicker.
+    pub fn texts_where(&self, is_wanted: &dyn Fn(&RuleId) -> bool) -> Vec<RuleText> {
         let troops = self
             .troops
             .iter()
@@ -19,6 +24,7 @@ impl Ruleset {
             .chain(self.lores.values().map(|lore| &lore.item))
             .chain(self.keywords.values())
             .map(|item| &**item)
+            .filter(|item| is_wanted(&item.id))
             .collect();
         items.sort_by_key(|item| (item.kind as u8, &item.name));
         let items = items.into_iter().map(|item| {
@@ -31,7 +37,7 @@ impl Ruleset {
                 item.basis,
             )
         });
-        self.texts_with(troops.chain(items).collect())
+        self.texts_with(troops.chain(items).collect(), is_wanted)
     }
 
     /// Each by its name, in a form that is only for comparing.

@@ -23,7 +23,7 @@ use crate::{
     attack::AttackFacts,
     blow::Stage,
     field::units,
-    psychology::casualties,
+    psychology::{casualties, flight},
     ruleset::{Armed, Drift, Keyword, Method, Misfires},
     setup::{Referee, View},
     unit::{Member, Unit},
@@ -135,7 +135,7 @@ pub(crate) fn loose(
         let Armed { missile, rule, .. } = batch.missile_attack.armed;
         referee.also(missile.once.then(|| Change::Used { unit: batch.by.unit, rule: rule.clone() }));
         let grapes = |referee: &mut Referee| {
-            let dice = 1 + usize::from(missile.more_dice);
+            let dice = missile.grape_dice().into();
             throw_until_it_fires(referee, unit, batch.missile_attack, Rule::Shooting, dice, |dice| {
                 bursts.set(missile.all_misfires.is_some() && dice.iter().all(|&face| artillery(face).is_none()));
                 missile.grapes(dice)
@@ -188,6 +188,7 @@ pub(crate) fn hit(
     referee.log.roller = Some(referee.setup.side(unit).other());
     let spared = referee.absorb(|log| shot_target.take(log, by, missile_attack, hits, is_template, &mut now));
     hurt.push(unit);
+    flight::shock(referee, unit, missile_attack.panic_modifier(shot_target));
     if let Some(friends) = targeting::lookouts(then, unit).filter(|_| !spared.is_empty()) {
         let hits: Vec<_> = spared.into_iter().map(|stage| (Member::Troops, stage)).collect();
         self::hit(

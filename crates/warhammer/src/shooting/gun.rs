@@ -110,6 +110,10 @@ impl Gun<'_> {
         self.missile_attack.armed.missile.drift
     }
 
+    fn can_be_stopped(&self) -> bool {
+        !self.missile_attack.armed.missile.goes_on
+    }
+
     /// Whether it throws the scatter die.
     pub fn scatters(&self) -> bool {
         !matches!(self.drift(), Drift::None | Drift::Overshoot)
@@ -121,6 +125,7 @@ impl Gun<'_> {
         let inches = match self.drift() {
             Drift::None => 0,
             Drift::Overshoot | Drift::Scatter => artillery(face)?,
+            Drift::HalfScatter => artillery(face)? / 2,
             Drift::ScatterLessSkill => artillery(face)?.saturating_sub(self.missile_attack.skill),
             Drift::D6LessSkill => (face > 1).then_some(face)?.saturating_sub(self.missile_attack.skill),
         };
@@ -184,7 +189,7 @@ impl Gun<'_> {
                     let target_bases = &crowds[usize::from(hit.target_bases)];
                     (hit.is_direct, hit.must_slay) = (
                         index == 0 && hit.bounce == 0,
-                        target_bases.large.contains(&hit.member) || target_bases.is_garrison,
+                        target_bases.large.contains(&hit.member) && self.can_be_stopped() || target_bases.is_garrison,
                     );
                 }
             }
@@ -195,10 +200,9 @@ impl Gun<'_> {
                     .zip(0..)
                     .filter(|(target_bases, _)| target_bases.blocks.iter().any(|block| dot.touches(block)));
                 along(onward, f64::INFINITY, under.take(1), false, struck);
-                struck
-                    .iter_mut()
-                    .zip(0..=u8::MAX)
-                    .for_each(|(hit, weakened)| *hit = Struck { weakened, must_slay: true, bounce: 0, ..*hit });
+                struck.iter_mut().zip(0..=u8::MAX).for_each(|(hit, weakened)| {
+                    *hit = Struck { weakened, must_slay: self.can_be_stopped(), bounce: 0, ..*hit }
+                });
                 return;
             }
             Method::Stone => {
@@ -252,7 +256,15 @@ impl Gun<'_> {
         nearest.dedup_by_key(|(_, stand)| target_bases.line_of(stand));
         let hit = |((stand, _), weakened): ((u16, _), u8)| {
             let member = if weakened == 0 { shot_target.seats()[0] } else { Member::Troops };
-            Struck { target_bases: 0, stand, member, is_direct: false, weakened, must_slay: true, bounce: 0 }
+            Struck {
+                target_bases: 0,
+                stand,
+                member,
+                is_direct: false,
+                weakened,
+                must_slay: self.can_be_stopped(),
+                bounce: 0,
+            }
         };
         nearest.into_iter().zip(0..=u8::MAX).map(hit).collect()
     }

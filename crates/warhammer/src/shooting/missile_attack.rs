@@ -102,6 +102,13 @@ impl<'a> MissileAttack<'a> {
         self.armed.missile.panics || self.active.has(Keyword::CausesPanic)
     }
 
+    /// What is added to the Leadership of that test.
+    pub fn panic_modifier(self, shot_target: &ShotTarget) -> i32 {
+        let mut active = self.active;
+        active.enemy = Some(shot_target.combined.foe(shot_target.combined.main_member()));
+        if active.is_uncommon { active.sum(|effect| effect.enemy_panic) } else { 0 }
+    }
+
     /// All that tells its hits from those of another.
     pub(crate) fn identity(&self) -> ([usize; 2], Conditions, u8) {
         (
@@ -205,8 +212,12 @@ impl<'a> MissileAttack<'a> {
             needs += penalty;
         }
         let rapid = active.effects().find(|source| source.effect.shots.is_some() && is_rapid);
-        for source in
-            rapid.into_iter().chain(ponderous).chain(active.source_of(Keyword::Sniper).filter(|_| firing.snipes))
+        let scattered = defence.source_of(Keyword::Scattered).filter(|_| shot_target.combined.heads() > 1);
+        for source in rapid
+            .into_iter()
+            .chain(ponderous)
+            .chain(scattered)
+            .chain(active.source_of(Keyword::Sniper).filter(|_| firing.snipes))
         {
             why.thanks_to(Topic::Hit, source, "-1");
             needs += 1;

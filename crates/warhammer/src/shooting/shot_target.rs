@@ -19,6 +19,9 @@ use crate::{
 /// The rank and file that a `well-watched` character needs.
 const WATCHERS: u8 = 3;
 
+/// The Unit Strength of `driven` beasts that keeps shots from their handlers.
+const SCREEN: u16 = 5;
+
 /// The share of its models, as one in so many, whose loss in a phase makes a unit test for panic.
 const HEAVY_LOSSES: u16 = 4;
 
@@ -90,7 +93,11 @@ impl CombinedUnit<'_> {
         let is_exposed = |&member: &Member| {
             self.post(member).is_some_and(Post::stands) && !self.can_shield(self.body(member).regiment, rules)
         };
-        match self.living().filter(is_exposed).collect::<Vec<_>>() {
+        let has_no_screen =
+            self.regiment().is(Keyword::Driven) && self.models() * self.regiment().unit_strength() < SCREEN;
+        let handlers =
+            self.behind().filter(|_| has_no_screen).flat_map(|kind| std::iter::repeat_n(kind.0, kind.1.into()));
+        match self.living().filter(is_exposed).chain(handlers).collect::<Vec<_>>() {
             exposed if exposed.is_empty() => vec![Member::Troops],
             exposed => std::iter::repeat_n(Member::Troops, self.models().into()).chain(exposed).collect(),
         }
@@ -150,11 +157,16 @@ impl<'a> ShotTarget<'a> {
         )
     }
 
+    /// Models of another kind, whom a die may send a hit to.
+    fn mixed_in(&self) -> Option<Member> {
+        self.combined.behind().next().map(|kind| kind.0).filter(|_| !self.combined.regiment().is(Keyword::Driven))
+    }
+
     fn diversion(&self, member: Member, is_template: bool) -> Option<Diversion> {
         let options = &self.rules.options;
         let rider =
             self.combined.at_post(Post::Rider).filter(|_| !(is_template && options.templates_hit_rider_and_mount));
-        let behind = self.combined.behind().next().map(|kind| kind.0).filter(|_| !is_template);
+        let behind = self.mixed_in().filter(|_| !is_template);
         let (rule, needs, to) = match member {
             _ if self.sniped.is_some() => return None,
             Member::Troops if behind.is_some() => (Rule::MixedUnits, options.handlers_hit_on, behind),
@@ -182,7 +194,7 @@ impl<'a> ShotTarget<'a> {
             };
             places = Section::ALL.into_iter().filter_map(place).collect();
         }
-        let behind = self.combined.behind().next().map(|kind| kind.0).filter(|_| self.sniped.is_none());
+        let behind = self.mixed_in().filter(|_| self.sniped.is_none());
         places.extend(rider.or(behind).map(|other| (other, None, format!(" at {}", self.combined.name_of(other)))));
         places
     }
@@ -296,8 +308,9 @@ impl<'a> ShotTarget<'a> {
         falls.into_iter().filter(|fall| fall.0.is_none()).map(|fall| fall.1).collect()
     }
 
-    /// The chance that it fails a panic test once it has been left as `now` is. `is_dreadful` makes any casualty count.
-    pub fn chance_to_panic(&self, now: &CombinedUnit, backing: Backing, is_dreadful: bool) -> f64 {
+    /// The chance that it fails a panic test once it has been left as `now` is. `is_dreadful` makes any casualty
+    /// count, and `modifier` is added to its Leadership.
+    pub fn chance_to_panic(&self, now: &CombinedUnit, backing: Backing, is_dreadful: bool, modifier: i32) -> f64 {
         let lost = self.combined.number_for_panic() - now.number_for_panic();
         if now.wounds_left.wounds == 0
             || !(now.is_shaken_by(lost) || is_dreadful && now.has_lost_a_model_since(&self.combined))
@@ -315,6 +328,7 @@ impl<'a> ShotTarget<'a> {
                     self.rules,
                     self.rules.options.battle_standard_rerolls_panic,
                 )
+                .modified(modifier)
                 .chance_to_pass();
             if now.has(Keyword::ImmuneToPsychology) { 0.0 } else { chance * (1.0 - passes) }
         };

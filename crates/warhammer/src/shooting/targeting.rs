@@ -34,11 +34,21 @@ pub(crate) struct Fire {
     pub aim: Option<Point>,
     pub guess: Option<Inches>,
     pub at_chargers: bool,
+    /// It will flee once it has fired, and so counts as moving.
+    pub is_leaving: bool,
 }
 
 impl Fire {
     pub fn at_chargers(unit: UnitId, charger: UnitId) -> Self {
-        Self { unit, target: Figure::whole(charger), load: Load::Usual, aim: None, guess: None, at_chargers: true }
+        Self {
+            unit,
+            target: Figure::whole(charger),
+            load: Load::Usual,
+            aim: None,
+            guess: None,
+            at_chargers: true,
+            is_leaving: false,
+        }
     }
 }
 
@@ -145,7 +155,10 @@ fn shielding_units(view: View, hero: UnitId, range: Inches) -> impl Iterator<Ite
     })
 }
 
-fn ready<'a>(view: View<'a>, Fire { unit, target: figure, load, at_chargers, .. }: Fire) -> Result<Ready<'a>, Refusal> {
+fn ready<'a>(
+    view: View<'a>,
+    Fire { unit, target: figure, load, at_chargers, is_leaving, .. }: Fire,
+) -> Result<Ready<'a>, Refusal> {
     check_it_may_shoot(view, unit, load, at_chargers)?;
     if units::is_aloft(view, unit) {
         return view.refuse(
@@ -181,7 +194,8 @@ fn ready<'a>(view: View<'a>, Fire { unit, target: figure, load, at_chargers, .. 
         load,
         indirect: is_blind(),
         stands_out: shot_target.member(figure).is_some_and(|member| shot_target.stands_out(member, &view.setup.rules)),
-        moved: !at_chargers && (piece.has(Mark::Moved) || piece.has(Mark::Awaited)),
+        moved: is_leaving
+            || !at_chargers && [Mark::Moved, Mark::Awaited, Mark::Feinted].into_iter().any(|mark| piece.has(mark)),
         at_chargers: at_chargers
             .then(|| !view.mechanics().shooting.waits_for_chargers() && shot_target.is_upon_them(distance)),
         from_a_hill: view.options().hill_shooting_ranks > 0 && view.is_on_high_ground(unit),
@@ -408,7 +422,15 @@ pub(crate) fn shots_of(view: View, unit: UnitId, wants: Wants) -> Vec<Order> {
     let targets: Vec<Figure> =
         view.enemies(unit).filter(|&enemy| view.board.status(enemy) != Status::Engaged).flat_map(figures).collect();
     let fires = loads.flat_map(|load| {
-        targets.iter().map(move |&target| Fire { unit, target, load, aim: None, guess: None, at_chargers: false })
+        targets.iter().map(move |&target| Fire {
+            unit,
+            target,
+            load,
+            aim: None,
+            guess: None,
+            at_chargers: false,
+            is_leaving: false,
+        })
     });
     let order = |Fire { target, load, aim, guess, .. }| Order::Shoot { unit, target, load, aim, guess };
     fires.filter(|&fire| wants(order(fire)) && check_fire(view, fire).is_ok()).map(order).collect()

@@ -11,7 +11,7 @@ use rankfile_table::{Degrees, Face, Formation, Inches, Pose};
 use crate::{
     field::{attached, room, units},
     psychology::casualties,
-    ruleset::{AmbushEdge, Keyword},
+    ruleset::{AmbushEdge, Effect, Keyword},
     setup::{Referee, View},
 };
 
@@ -89,7 +89,10 @@ pub(crate) fn await_an_ambush(referee: &mut Referee) -> bool {
         send_to_an_edge(referee, unit, edges[usize::from(face) - 1], vec![face]);
         return true;
     }
-    let needs = view.options().ambush_roll;
+    let this_turn =
+        |effect: &Effect| effect.arrives_on.iter().take(usize::from(view.board.turn) - 1).next_back().copied();
+    let own = units::get(view, unit).active_effects().values(this_turn).map(|needs| needs.0).min();
+    let needs = own.unwrap_or(view.options().ambush_roll);
     let has_room = room::way_on(view, unit).is_some();
     let roll = referee.log.cup.d6();
 

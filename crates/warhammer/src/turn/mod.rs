@@ -226,6 +226,10 @@ impl Edition for Setup {
             .any(|keyword| units::has(View { setup: self, board }, unit, keyword))
     }
 
+    fn passes_through(&self, board: &Board, unit: UnitId, other: UnitId) -> bool {
+        units::has(View { setup: self, board }, unit, Keyword::PassesUnits) && board.foes_of(other).next().is_none()
+    }
+
     fn climbs(&self, board: &Board, unit: UnitId) -> bool {
         units::has(View { setup: self, board }, unit, Keyword::Climbs)
     }
@@ -351,7 +355,11 @@ impl Setup {
         let view = View { setup: self, board };
         view.setup.has(unit)
             && view.setup.has(target.unit)
-            && targeting::check_fire(view, Fire { unit, target, load, aim, guess, at_chargers: false }).is_ok()
+            && targeting::check_fire(
+                view,
+                Fire { unit, target, load, aim, guess, at_chargers: false, is_leaving: false },
+            )
+            .is_ok()
     }
 
     /// Whether a charge could succeed, if nothing moved before it. Some editions let a hopeless one be declared.
@@ -456,7 +464,15 @@ fn obey(referee: &mut Referee, order: Order) -> Result<(), Refusal> {
         Order::Shoot { unit, target, load, aim, guess } => {
             fire::shoot(
                 referee,
-                Fire { unit: referee.board.host_of(unit), target, load, aim, guess, at_chargers: false },
+                Fire {
+                    unit: referee.board.host_of(unit),
+                    target,
+                    load,
+                    aim,
+                    guess,
+                    at_chargers: false,
+                    is_leaving: false,
+                },
             )?;
         }
         Order::EndShooting => referee.step_to(Step::Combat),

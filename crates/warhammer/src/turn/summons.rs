@@ -28,7 +28,7 @@ pub(crate) fn next(view: View, by: UnitId, summon: &Summon) -> Option<UnitId> {
 
 /// The record of who has summoned a unit, whose `times` are his reach in inches.
 fn call_for<'a>(view: View<'a>, unit: UnitId) -> Option<&'a Lasting> {
-    view.board.lasting.iter().find(|lasting| lasting.on.unit == unit && lasting.part == 0 && lasting.source != unit)
+    view.board.memos(unit).find(|memo| memo.source != unit && !view.are_enemies(unit, memo.source))
 }
 
 fn is_in_reach(view: View, call: &Lasting, place: &Formation) -> bool {

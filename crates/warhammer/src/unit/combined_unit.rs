@@ -2,7 +2,7 @@
 
 use super::Tokens;
 use crate::ruleset::{Foe, Known, TestKind};
-use rankfile_dice::Pool;
+use rankfile_dice::{Dice, Pool};
 use rankfile_kernel::{
     board::{Figure, Post, Temper, UnitId},
     ruleset::RuleId,
@@ -296,8 +296,10 @@ impl<'a> CombinedUnit<'a> {
 
     /// Those who must keep up on their own feet, or on their own mounts.
     fn marchers(&self) -> impl Iterator<Item = Member> {
-        let is_carried = |member| self.post(member).is_some_and(Post::is_carried) && self.wounds_left.wounds > 0;
-        self.living().filter(move |&member| member != Member::Champion && !is_carried(member))
+        let is_carried = move |member| self.post(member).is_some_and(Post::is_carried) && self.wounds_left.wounds > 0;
+        let is_driven = self.regiment().is(Keyword::Driven) && self.wounds_left.wounds > 0;
+        let keeps_up = move |member| is_carried(member) || is_driven && self.post(member) == Some(Post::Behind);
+        self.living().filter(move |&member| member != Member::Champion && !keeps_up(member))
     }
 
     /// What gives the combined unit as a whole a keyword at some moment.
@@ -359,6 +361,18 @@ impl<'a> CombinedUnit<'a> {
         self.pace_with(Keyword::RerollsChargeOnes)
     }
 
+    /// The dice that are added to those, and their rule.
+    pub fn charge_bonus(&self) -> Option<(Dice, &'a RuleId)> {
+        let of = |member| self.active_effects(member, Context::default()).largest(|effect| effect.to_charge);
+        let (dice, source) = self.regiment().summary.charges_further.then(|| of(self.main_member()))??;
+        self.marchers().all(|member| of(member).is_some()).then_some((dice, &source.rule))
+    }
+
+    /// The most that all its dice for a charge can come to.
+    pub fn best_charge_roll(&self) -> u32 {
+        self.pace().largest() + self.charge_bonus().map_or(0, |bonus| bonus.0.largest())
+    }
+
     /// Those of flight and pursuit.
     pub(crate) fn chase_dice(&self) -> (Pool, Option<RuleId>) {
         self.pace_with(Keyword::RerollsChaseOnes)
@@ -386,7 +400,7 @@ impl<'a> CombinedUnit<'a> {
 
     /// The longest charge that the rules and the dice allow.
     pub fn longest_charge(&self) -> Inches {
-        self.fixed_charge().unwrap_or_else(|| self.movement() + Inches(self.pace().largest().into()))
+        self.fixed_charge().unwrap_or_else(|| self.movement() + Inches(self.best_charge_roll().into()))
     }
 
     /// The most of its way that a fixed charge at a target so far away covers. One that cannot arrive is only a move.
@@ -405,7 +419,13 @@ impl<'a> CombinedUnit<'a> {
             None => 0.0,
             Some(0) => 1.0,
             Some(roll) => {
-                let once = self.pace().weigh().at_least(roll as usize);
+                let needing = |roll: usize| self.pace().weigh().at_least(roll);
+                let once = self.charge_bonus().map_or(needing(roll as usize), |(dice, _)| {
+                    dice.weigh()
+                        .iter()
+                        .map(|(more, chance)| chance * needing((roll as usize).saturating_sub(more)))
+                        .sum()
+                });
                 if self.has(Keyword::RerollsCharge) { once * (2.0 - once) } else { once }
             }
         }

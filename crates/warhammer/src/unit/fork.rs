@@ -73,7 +73,8 @@ pub enum Fork<'a> {
     Leadership(LeadershipTest, TestKind),
     /// A D6 that must not be above a value. A 6 always is.
     Check(&'static str, u8),
-    Dice(Same<'a, Action>),
+    /// With what is added to a table's dice.
+    Dice(Same<'a, Action>, i32),
     /// Whether a test that has been passed was passed with a double 1.
     DoubleOne(LeadershipTest),
 }
@@ -155,7 +156,10 @@ impl<'a> Subject<'a> {
                         && !active.facts.has_any(Conditions::of(unless))),
                 ))
             }
-            Action::Table { .. } | Action::Chance { .. } => Fork::Dice(Same(action)),
+            Action::Table { modified: true, .. } => {
+                Fork::Dice(Same(action), self.active().sum(|effect| effect.to_table))
+            }
+            Action::Table { .. } | Action::Chance { .. } => Fork::Dice(Same(action), 0),
             _ => return None,
         })
     }
@@ -165,6 +169,8 @@ impl<'a> Subject<'a> {
         let heads = self.combined.heads();
         match count {
             Count::Model => heads.into(),
+            Count::OwnModel => self.combined.models().into(),
+            Count::OwnFive => u32::from(self.combined.models()) / 5,
             Count::Level => self.active().regiment.caster().level.unwrap_or(0).into(),
             Count::WoundLeft => self.tested(Stat::W).into(),
             Count::WoundLost => u32::from(self.active().regiment.wounds_each()) - u32::from(self.tested(Stat::W)),
@@ -221,6 +227,10 @@ impl<'a> Subject<'a> {
     }
 }
 
+fn modified(dice: Dice, roll: u32, plus: i32) -> u32 {
+    roll.saturating_add_signed(plus).min(dice.largest())
+}
+
 impl<'a> Fork<'a> {
     pub fn branch(action: &'a Action, branch: usize) -> &'a [Action] {
         action.branches().get(branch).copied().unwrap_or_default()
@@ -233,13 +243,15 @@ impl<'a> Fork<'a> {
             Self::Leadership(test, _) => either(test.chance_to_pass()),
             Self::DoubleOne(test) => either(test.chance_of_a_double_one()),
             Self::Check(_, value) => either(f64::from(value) / 6.0),
-            Self::Dice(Same(Action::Table { dice, rows })) => {
+            Self::Dice(Same(Action::Table { dice, rows, .. }), plus) => {
                 let mut chances = vec![0.0; rows.len() + 1];
-                dice.weigh().iter().for_each(|(roll, chance)| chances[Row::place(rows, roll as u32)] += chance);
+                dice.weigh()
+                    .iter()
+                    .for_each(|(roll, chance)| chances[Row::place(rows, modified(*dice, roll as u32, plus))] += chance);
                 chances
             }
-            Self::Dice(Same(Action::Chance { needs, .. })) => either(Target::of(*needs).chance()),
-            Self::Dice(_) => vec![1.0],
+            Self::Dice(Same(Action::Chance { needs, .. }), _) => either(Target::of(*needs).chance()),
+            Self::Dice(..) => vec![1.0],
         }
     }
 
@@ -259,13 +271,15 @@ impl<'a> Fork<'a> {
                     usize::from(face > value),
                 )
             }
-            Self::Dice(Same(Action::Table { dice, rows })) => {
-                let throw = dice.roll(&mut log.cup);
+            Self::Dice(Same(Action::Table { dice, rows, .. }), plus) => {
+                let mut throw = dice.roll(&mut log.cup);
+                throw.total = modified(*dice, throw.total, plus);
                 let result = Row::at(rows, throw.total)
                     .and_then(|row| row.name.clone().or((!row.run.is_empty()).then(|| throw.total.to_string())));
-                (Purpose::Table { of: name.into(), result }.by(unit), throw.faces, Row::place(rows, throw.total))
+                let of = if plus == 0 { name.into() } else { format!("{name}, at {plus:+}") };
+                (Purpose::Table { of, result }.by(unit), throw.faces, Row::place(rows, throw.total))
             }
-            Self::Dice(Same(Action::Chance { needs, .. })) => {
+            Self::Dice(Same(Action::Chance { needs, .. }), _) => {
                 let face = log.cup.d6();
                 (
                     Purpose::Check { of: name.into(), passed: face >= *needs }.needing(unit, *needs),
@@ -273,7 +287,7 @@ impl<'a> Fork<'a> {
                     usize::from(face < *needs),
                 )
             }
-            Self::Dice(_) => return 0,
+            Self::Dice(..) => return 0,
         };
         log.rolled(rule.clone(), fact, faces);
         branch

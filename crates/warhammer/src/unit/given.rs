@@ -37,6 +37,7 @@ pub(crate) struct Summary {
     /// Its numbers or the ground change what it has.
     pub counts_ranks: bool,
     pub asks_about_terrain: bool,
+    pub charges_further: bool,
 }
 
 impl Unit {
@@ -270,6 +271,8 @@ impl Unit {
             stats: Stat::ALL.map(|stat| self.best(stat)),
             ..std::mem::take(&mut self.foe)
         };
+        self.foe.save = self.final_save().unwrap_or(7);
+        let effects = || self.effects.iter().map(|sourced| &sourced.effect);
         let its_own: EnumSet<Keyword> =
             effects().filter(|effect| self.foe.is_any(&effect.only)).flat_map(Effect::marks_of_its_model).collect();
         self.foe.keywords |= its_own;
@@ -289,6 +292,7 @@ impl Unit {
                 || effects().any(|effect| effect.once)
                 || self.missile.as_ref().is_some_and(|armed| armed.missile.once)
                 || self.triggers.iter().any(SourcedTrigger::is_counted),
+            charges_further: effects().any(|effect| effect.to_charge.is_some()),
             counts_ranks: champion.counts_ranks || effects().any(|effect| effect.per == Some(Per::Rank)),
             asks_about_terrain: champion.asks_about_terrain
                 || effects().any(|effect| {

@@ -317,7 +317,8 @@ impl Unit {
     /// The Unit Strength of one model, counting any rider.
     pub fn unit_strength(&self) -> u16 {
         let is_ridden = self.guests.iter().any(|(post, _)| *post == Post::Rider);
-        self.troop.strength.map_or(self.wounds_each(), u16::from) + u16::from(is_ridden)
+        let stated = self.effects.iter().find_map(|source| source.effect.unit_strength);
+        stated.map_or(self.troop.strength.map_or(self.wounds_each(), u16::from) + u16::from(is_ridden), u16::from)
     }
 
     /// Those who start the game with it, and where they stand.

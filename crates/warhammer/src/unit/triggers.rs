@@ -38,12 +38,9 @@ impl<'a> CombinedUnit<'a> {
 
     /// Whether it is a monster that has lost its rider or its last handler, and has yet to react.
     fn is_masterless(&self) -> bool {
-        let post = self
-            .regiment()
-            .guests
-            .iter()
-            .map(|(post, _)| *post)
-            .find(|post| matches!(post, Post::Rider | Post::Handlers));
+        let post = self.regiment().guests.iter().map(|(post, _)| *post).find(|post| {
+            matches!(post, Post::Rider | Post::Handlers) || *post == Post::Behind && self.regiment().is(Keyword::Driven)
+        });
         post.is_some_and(|post| {
             self.temper == Temper::Led && self.wounds_left.wounds > 0 && self.at_post(post).is_none()
         })

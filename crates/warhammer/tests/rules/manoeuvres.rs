@@ -150,6 +150,21 @@ fn scouts_deploy_last_and_neither_they_nor_a_vanguard_charge_first() {
 }
 
 #[test]
+fn an_ambusher_may_need_less_in_each_turn() {
+    // It needs a 3 in its second turn, and a 2 in its third.
+    for (rolls, may_come) in [([2, 2], true), ([2, 1], false)] {
+        let (mut game, give) = battle(&["Reds", "Lurkers, book (armies project), ambushers"], &rolls);
+        let orders = ["Reds deploy at 10, 10 facing 0", "Blues deploy at 36, 36 facing 180"];
+        for order in orders.into_iter().chain(["end turn"; 4]) {
+            assert_eq!(give(&mut game, order), "done", "{order}");
+        }
+        let mut is_obeyed = |order: &str| game.apply(game.setup().read_order(order).unwrap()).is_ok();
+        assert!(is_obeyed("end charges"));
+        assert_eq!(is_obeyed("Lurkers deploy at 0.7874 20 facing 90"), may_come);
+    }
+}
+
+#[test]
 fn ambushers_come_on_from_an_edge_or_count_as_lost() {
     let wait = |rolls: &[u8], turns| {
         let (mut game, give) = battle(&["Reds", "Lurkers, ambushers"], rolls);

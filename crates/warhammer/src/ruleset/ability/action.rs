@@ -44,6 +44,9 @@ pub enum Action {
         #[serde(default = "a_d6")]
         dice: Dice,
         rows: Vec<Row>,
+        /// The `to_table` of whom it is for is added, as far as the dice could go.
+        #[serde(default)]
+        modified: bool,
     },
     /// What also follows if the Leadership test before it was passed with a double 1.
     DoubleOne {

@@ -203,7 +203,14 @@ impl Ruleset {
         let answers_a_spell = is_at(&[Hook::EnemySpell]);
         let is_a_cast = moment.is_of_a_spell && moment.at.is_none() || is_at(&[Hook::Cast]);
         let check_count = |count: Count| match count {
-            Count::Model | Count::Rank | Count::Level | Count::WoundLeft | Count::WoundLost | Count::Turn => Ok(()),
+            Count::Model
+            | Count::Rank
+            | Count::Level
+            | Count::WoundLeft
+            | Count::WoundLost
+            | Count::Turn
+            | Count::OwnModel
+            | Count::OwnFive => Ok(()),
             Count::Wound | Count::LoreWizards(_) => {
                 needs(is_a_cast, "wound` or `lore-wizards", "counted as a spell works")
             }
@@ -233,7 +240,7 @@ impl Ruleset {
                 refuse_if(pass.is_empty() && fail.is_empty(), "nothing follows from this test")?;
                 refuse_if(name.is_some() && *of != Tested::default(), "only a Leadership test has a `name`")?;
             }
-            Action::Table { dice, rows } => {
+            Action::Table { dice, rows, .. } => {
                 let least = dice.weigh().iter().find(|total| total.1 > 0.0).map_or(0, |total| total.0);
                 let is_sound = rows.is_sorted_by(|one, next| one.up_to < next.up_to)
                     && rows.first().is_some_and(|row| usize::from(row.up_to) >= least)

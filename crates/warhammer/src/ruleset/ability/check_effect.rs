@@ -46,7 +46,12 @@ impl Ruleset {
             [effect.hits_on, effect.wounds_at_worst, effect.save, effect.shots_fire_on, effect.ground_fails_on];
         let score = if let Some(WoundRoll::Score(score)) = effect.wounds_on { Some(score) } else { None };
         refuse_if(
-            scores.into_iter().chain([score]).flatten().any(|score| !(1..=6).contains(&score)),
+            scores
+                .into_iter()
+                .chain([score])
+                .flatten()
+                .chain(effect.arrives_on.iter().copied())
+                .any(|score| !(1..=6).contains(&score)),
             "a score on a D6 runs from 1 to 6",
         )?;
         let values =

@@ -130,6 +130,7 @@ pub(super) fn has_an_enemy(at: Hook) -> bool {
             | Felled
             | Charge
             | LongCharge
+            | DeclaresCharge
             | EndOfRound
             | Cast
             | Dispelled
@@ -153,6 +154,7 @@ fn rolls_of(keyword: Keyword) -> &'static [Roll] {
         | SoftCover
         | HardCover
         | FirmArmour
+        | Scattered
         | ParriesAllRound => &[Roll::Defence],
         MoveOrFire | QuickToFire | SlowToFire | VolleyFire | Sniper | NoLongRange | IgnoresCover | Reloads
         | StandsAndShoots | AimsLow | CannotShoot | SteadyAim | Ponderous | RapidFire | NoShootingPenalties
@@ -166,7 +168,8 @@ fn rolls_of(keyword: Keyword) -> &'static [Roll] {
         | RetakesPassedTests => &[Roll::Leadership],
         HalvesCastingValue => &[Roll::Casting],
         StrikesFirst | StrikesLast | Fear | Terror | Frightens | ImmuneToPsychology | Frenzy | Stubborn
-        | Unbreakable | Unstable | NoRanks | NoAttacks | Helpless | Loose | Dreads | CrumblesByTest => &[Roll::Fight],
+        | Unbreakable | Unstable | NoRanks | NoAttacks | Helpless | Loose | Dreads | CrumblesByTest
+        | FirstByInitiative => &[Roll::Fight],
         _ => &[Roll::Movement],
     }
 }
@@ -262,6 +265,14 @@ pub(super) fn modifiers(effect: &Effect) -> Vec<(&'static str, &'static [Roll])>
         ("ground_penalty", effect.ground_penalty != 0, &[Movement]),
         ("joins", !effect.joins.is_empty(), &[Movement]),
         ("joined_by", !effect.joined_by.is_empty(), &[Movement]),
+        ("arrives_on", !effect.arrives_on.is_empty(), &[Movement]),
+        ("to_charge", effect.to_charge.is_some(), &[Movement]),
+        ("reroll_ground", is_on(effect.reroll_ground), &[Movement]),
+        ("steadfast_ranks", effect.steadfast_ranks != 0, &[Fight]),
+        ("unit_strength", effect.unit_strength.is_some(), &[Movement]),
+        ("enemy_panic", effect.enemy_panic != 0, &[Shot, Hits]),
+        ("to_table", effect.to_table != 0, &[Movement]),
+        ("six_on", effect.six_on.is_some(), &[Fight]),
         ("ambush_edges", effect.ambush_edges.is_some(), &[Movement]),
     ];
     let numbers = all.into_iter().filter(|modifier| modifier.1).map(|(name, _, rolls)| (name, rolls));

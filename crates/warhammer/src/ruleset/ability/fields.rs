@@ -71,6 +71,9 @@ pub enum Count {
     WoundLeft,
     WoundLost,
     Turn,
+    /// Each model of the bearer's own troops, or each five of them.
+    OwnModel,
+    OwnFive,
     /// Each other wizard of the caster's side within so many inches who knows a spell of the same lore.
     LoreWizards(u8),
 }
@@ -78,7 +81,7 @@ pub enum Count {
 impl Count {
     /// Whether it is of the bearer, and known wherever he is.
     pub(crate) fn is_of_the_bearer(self) -> bool {
-        matches!(self, Self::Level | Self::WoundLeft | Self::WoundLost)
+        matches!(self, Self::Level | Self::WoundLeft | Self::WoundLost | Self::OwnModel | Self::OwnFive)
     }
 
     pub(super) fn fits_a_round(self) -> bool {

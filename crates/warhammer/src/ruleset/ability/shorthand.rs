@@ -84,7 +84,11 @@ pub(crate) fn reaction_actions(chart: [Temper; 6], tests_first: bool) -> Vec<Act
         name: Some(format!("{to:?}").to_lowercase()),
         run: vec![Action::Temper { to }],
     };
-    let table = vec![Action::Table { dice: rankfile_dice::Dice::d6(1), rows: (1..).zip(chart).map(row).collect() }];
+    let table = vec![Action::Table {
+        modified: false,
+        dice: rankfile_dice::Dice::d6(1),
+        rows: (1..).zip(chart).map(row).collect(),
+    }];
     if !tests_first {
         return table;
     }

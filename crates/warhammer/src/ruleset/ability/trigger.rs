@@ -72,6 +72,8 @@ pub struct Choose {
     pub when: Conditions,
     /// The bearer must see it.
     pub seen: bool,
+    /// It is out of combat, and his unit has passed over or through it in this turn's remaining moves.
+    pub passed: bool,
     /// The fewest models that its unit may have.
     pub models: u16,
 }

@@ -29,7 +29,7 @@ pub use self::{
     },
     notation::battlesystem::BATTLESYSTEM_STATS,
     position::{
-        position_in, read_position,
+        Position, position_in, read_position,
         ruling::{Case, book},
         scenario::read_scenario,
     },
@@ -38,6 +38,7 @@ pub use self::{
         army::write_army,
         check::{Check, Checked},
         listing::Listed,
+        shop::{Build, Offered, Shop},
         unit_form::{UnitForm, UnitForms},
     },
     schema::schemas,

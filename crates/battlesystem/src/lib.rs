@@ -18,9 +18,9 @@ mod unit;
 pub use self::{
     attack_roll::AttackRoll,
     dice::AttackDice,
-    fighter::SideState,
+    fighter::{Fighters, SideState},
     gear::Gear,
-    matchup::Matchup,
+    matchup::{Ally, Matchup},
     ruleset::Ruleset,
     setup::Setup,
     unit::{Profile, Unit, UnitSpec},

@@ -42,6 +42,15 @@ impl Unit {
         near.into_iter().chain(self.card().charisma).map(|number| rules.charisma_modifier(number)).sum()
     }
 
+    /// A hero needs no check for that.
+    pub fn chance_to_start_a_charge(&self, rules: &Ruleset, left: u16, commander: Option<u8>) -> f64 {
+        if self.is_hero() {
+            1.0
+        } else {
+            self.check(rules, left, false, self.charisma_with(rules, commander)).chance_to_pass()
+        }
+    }
+
     /// A check with no cause but the player's wish, when it can take so many more hits. `charisma` is the modifier.
     pub fn check(&self, rules: &Ruleset, left: u16, is_shaken: bool, charisma: i32) -> Check {
         let options = &rules.options;

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use rankfile_kernel::{
     Log, Side,
     board::{Strain, UnitArc, UnitId},
-    combat::{Action, Actions, Round, RoundEnd, StateOf, Step, Tally},
+    combat::{Action, Actions, Places, Round, RoundEnd, StateOf, Step, Tally},
     fact::{self, Act, Fact, Test},
     ruleset::Rule,
 };
@@ -52,8 +52,8 @@ pub struct Melee<'a> {
     pub(crate) blows: Vec<Blows<'a>>,
     /// On the table, morale waits for the end of the step, since a rout there shakes others.
     pub(crate) checks_morale: bool,
-    /// Who strikes first and why, if that has yet to be said.
-    pub(crate) advantage: Option<Fact>,
+    /// Who strikes first and why, where that has yet to be said.
+    pub(crate) advantages: Vec<Fact>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,18 +68,20 @@ pub enum RoundStage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Standing {
     is_destroyed: bool,
-    is_beaten: bool,
-    has_routed: bool,
+    standing: Places,
+    routed: Places,
     is_shaken: bool,
 }
 
 impl Standing {
     fn of(units: &Fighters) -> Self {
         let states = || units.iter().map(|unit| unit.state);
+        let places =
+            |is_such: fn(SideState) -> bool| (0..units.len()).filter(|&place| is_such(units[place].state)).collect();
         Self {
             is_destroyed: states().all(|state| state.left == 0),
-            is_beaten: states().all(SideState::is_out),
-            has_routed: states().any(|state| state.is_routed),
+            standing: places(|state| !state.is_out()),
+            routed: places(|state| state.is_routed),
             is_shaken: states().any(|state| state.is_shaken && !state.is_out()),
         }
     }
@@ -189,12 +191,16 @@ impl Round for Melee<'_> {
             [false, true] => Some(Side::B),
             [false, false] => (lead != 0).then_some(if lead > 0 { Side::B } else { Side::A }),
         };
-        RoundStage::Over(RoundEnd {
+        let end = RoundEnd {
             loser,
-            beaten: sides.map(|side| side.is_beaten),
-            broke: sides.map(|side| side.has_routed),
+            standing: sides.map(|side| side.standing),
+            broken: sides.map(|side| side.routed),
             shaken: sides.map(|side| side.is_shaken),
-        })
+            ..RoundEnd::default()
+        };
+        RoundStage::Over(
+            end.between(self.blows.iter().filter(|blows| blows.side == Side::A).map(|blows| [blows.by, blows.at])),
+        )
     }
 
     fn chance_to_pass(roll: &Infallible) -> f64 {
@@ -241,7 +247,7 @@ impl Round for Melee<'_> {
     }
 
     fn narrate(&mut self, log: &mut Log, _: &StateOf<Self>, _: [u16; 2]) {
-        if let Some(fact) = self.advantage.take() {
+        for fact in self.advantages.drain(..) {
             log.note(self.rules.id(Rule::Advantage), fact);
         }
     }

@@ -12,7 +12,7 @@ use rankfile_warhammer::{
 };
 use serde::Serialize;
 
-/// One round, with both units at full strength.
+/// One round, with all units at full strength.
 #[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct RoundBreakdown {
     pub fear_tests: Vec<FearTest>,
@@ -24,6 +24,7 @@ pub struct RoundBreakdown {
 #[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct FearTest {
     pub side: Side,
+    pub who: String,
     pub rule: RuleId,
     pub needs: u32,
     pub fails: f64,
@@ -71,21 +72,22 @@ impl RoundBreakdown {
             .map(|round_state| Self::of_round(&matchup.melee(round_state, matchup.wounds_left())))
     }
 
-    fn of_round(melee: &Melee) -> Self {
+    pub fn of_round(melee: &Melee) -> Self {
         let mut frightened = melee.clone();
         let mut fear_tests = vec![];
-        for side in Side::BOTH {
-            if let Some((test, rule)) = melee.fear_test(side as usize) {
-                fear_tests.push(FearTest { side, rule, needs: test.needs(), fails: 1.0 - test.chance_to_pass() });
-                frightened.fighters[side as usize].afraid = true;
+        for (index, fighter) in melee.fighters.iter().enumerate() {
+            if let Some((test, rule)) = melee.fear_test(index) {
+                let (side, who) = (fighter.side, fighter.name().into());
+                fear_tests.push(FearTest { side, who, rule, needs: test.needs(), fails: 1.0 - test.chance_to_pass() });
+                frightened.fighters[index].afraid = true;
             }
         }
         let rolls = |((strike, section, faces), (in_fear, ..)): (Placed, Placed)| {
             let side = strike.side;
             let blow = strike.blow;
             let (tally, fighting) = melee.tally(&strike);
-            let own = melee.fighter(0, side);
-            let enemy = melee.fighter(0, side.other());
+            let own = melee.fighter(strike.clash, side);
+            let enemy = melee.fighter(strike.clash, side.other());
             (tally.largest() > 0).then(|| RollsNeeded {
                 side,
                 who: strike.striker.of(&own.name_of(strike.by)),

@@ -7,7 +7,7 @@ use rankfile_kernel::Side;
 use rankfile_warhammer::combat::{Matchup, Melee, Strike};
 use rustc_hash::FxHashMap;
 
-use crate::{counts::NEITHER, dense::verdict::Verdict};
+use crate::{dense::verdict::Verdict, totals::NEITHER};
 
 const ROUNDS: u32 = 4;
 /// The leads that are looked at run so many standard deviations to each side of the mean.

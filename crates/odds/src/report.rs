@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use rankfile_kernel::Side;
 use serde::Serialize;
 
 /// The normal quantile for an interval that holds the truth 95 times in 100.
@@ -55,6 +56,23 @@ pub struct FirstRound<T = f64> {
     /// By name, the chance that each character, and each champion who is singled out, is slain.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub slain: BTreeMap<String, T>,
+    /// Each unit, as the round leaves it.
+    pub units: Vec<UnitOdds<T>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
+#[schemars(rename = "UnitOddsOf{T}")]
+#[non_exhaustive]
+pub struct UnitOdds<T = f64> {
+    pub name: String,
+    pub side: Side,
+    pub breaks: T,
+    /// In the fighting, and not in any flight after it.
+    pub destroyed: T,
+    /// The chance that it breaks and does not get away.
+    pub caught: T,
+    /// With its characters, and after any pursuit.
+    pub mean_models: T,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, schemars::JsonSchema)]
@@ -69,16 +87,29 @@ pub struct End<T = f64> {
     /// In the fighting, and not in any flight after it.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub slain: BTreeMap<String, T>,
+    /// The mean number of models left, after any pursuit.
+    pub a_survivors: T,
+    pub b_survivors: T,
+    /// The mean victory points given up, if the game were to end there.
+    pub a_points_lost: T,
+    pub b_points_lost: T,
+    /// The chance that it is not yet beaten after one round, after two, and so on.
+    pub a_holds: Vec<T>,
+    pub b_holds: Vec<T>,
+    pub units: Vec<UnitOdds<T>>,
 }
 
 /// Wilson's 95% interval for a share, which stays honest near 0 and 1.
 pub fn wilson(count: u64, trials: u64) -> Interval {
-    let count = count as f64;
-    let trials = trials as f64;
+    interval_of_a_mean(count as f64, count as f64, trials as f64, 1.0)
+}
+
+/// The same for the mean of values from 0 to `max`, given their sum and the sum of their squares.
+pub fn interval_of_a_mean(sum: f64, squares: f64, trials: f64, max: f64) -> Interval {
     let z2 = Z_95 * Z_95;
-    let spread = Z_95 * (count * (trials - count) / trials + z2 / 4.0).sqrt();
-    let [low, high] = [-spread, spread].map(|spread| (count + z2 / 2.0 + spread) / (trials + z2));
-    [if count == 0.0 { 0.0 } else { low }, if count == trials { 1.0 } else { high }]
+    let spread = Z_95 * ((squares - sum * sum / trials.max(1.0)).max(0.0) + z2 * max * max / 4.0).sqrt();
+    let [low, high] = [-spread, spread].map(|spread| (sum + z2 * max / 2.0 + spread) / (trials + z2));
+    [if sum == 0.0 { 0.0 } else { low.max(0.0) }, if sum >= trials * max { max } else { high.min(max) }]
 }
 
 #[cfg(test)]

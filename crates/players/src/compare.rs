@@ -6,7 +6,7 @@ use rankfile_kernel::{
     Problem, Side,
     ruleset::{Difference, RuleId},
 };
-use rankfile_odds::{Method, battlesystem};
+use rankfile_odds::{Budget, Method, Question, battlesystem};
 use rankfile_rules::{AnyUnit, Army, Ruleset};
 use rankfile_table::Inches;
 use rankfile_warhammer::combat::Matchup;
@@ -15,14 +15,14 @@ use serde::Serialize;
 
 /// The least change in a chance that is traced to its rule.
 const LARGE: f64 = 0.1;
-/// For a fight that is too large to weigh.
-const TRIALS: u64 = 20_000;
 
 /// One fight, front to front and to its end.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Cell {
     pub a_wins: f64,
     pub b_wins: f64,
+    /// By side: the mean victory points that it gives up.
+    pub points_lost: [f64; 2],
     pub exact: bool,
 }
 
@@ -30,30 +30,47 @@ pub struct Cell {
 pub struct Matrix {
     pub rules: String,
     pub armies: [String; 2],
+    /// Units of one army that share a name are numbered.
     pub units: [Vec<String>; 2],
+    /// What each costs, with its characters.
+    pub points: [Vec<f64>; 2],
     /// By a's unit, then b's, then the side that charges. `None` if that unit cannot charge.
     pub cells: Vec<Vec<[Option<Cell>; 2]>>,
     pub ignored: Vec<String>,
 }
 
 fn fight(rules: &Ruleset, units: [&AnyUnit; 2], charger: Side) -> Option<Cell> {
+    let question = Question::new(None, Budget::ONE_OF_MANY);
     let odds = match units {
         [AnyUnit::Warhammer(a), AnyUnit::Warhammer(b)] => {
             let mut matchup = Matchup::new(rules.warhammer()?, [a, b]);
             matchup.units[charger].roll_to_reach(Inches::ZERO)?;
             matchup.charger = Some(charger);
-            rankfile_odds::exact(&matchup, None).unwrap_or_else(|| rankfile_odds::simulate(&matchup, None, TRIALS, 0))
+            rankfile_odds::answer(&matchup, &question, &())
         }
         [AnyUnit::Battlesystem(a), AnyUnit::Battlesystem(b)] => {
             let mut matchup = battlesystem::Matchup::new(rules.battlesystem()?, [a, b]);
             matchup.charger = Some(charger);
             matchup.check_the_charge().ok()?;
-            battlesystem::exact(&matchup, None)
-                .unwrap_or_else(|| battlesystem::simulate(&matchup, None, TRIALS, 0, |_| {}))
+            battlesystem::answer(&matchup, &question, &())
         }
         _ => return None,
     };
-    Some(Cell { a_wins: odds.end.a_wins, b_wins: odds.end.b_wins, exact: matches!(odds.method, Method::Exact { .. }) })
+    let (end, exact) = (odds.end, matches!(odds.method, Method::Exact { .. }));
+    Some(Cell { a_wins: end.a_wins, b_wins: end.b_wins, points_lost: [end.a_points_lost, end.b_points_lost], exact })
+}
+
+/// Those that share a name are numbered, in the order of their list.
+fn names_in(army: &Army) -> Vec<String> {
+    let name = |(place, unit): (usize, &AnyUnit)| {
+        let alike = |units: &[AnyUnit]| units.iter().filter(|other| other.name() == unit.name()).count();
+        if alike(&army.units) > 1 {
+            format!("{} #{}", unit.name(), alike(&army.units[..=place]))
+        } else {
+            unit.name().into()
+        }
+    };
+    army.units.iter().enumerate().map(name).collect()
 }
 
 fn rules_used(rules: &Ruleset, units: [&AnyUnit; 2], charger: Side) -> Option<Vec<RuleId>> {
@@ -86,7 +103,8 @@ impl Matrix {
         Self {
             rules: rules.name().into(),
             armies: armies.each_ref().map(|army| army.name.clone()),
-            units: armies.each_ref().map(|army| army.units.iter().map(|unit| unit.name().into()).collect()),
+            units: armies.each_ref().map(names_in),
+            points: armies.each_ref().map(|army| army.units.iter().map(AnyUnit::points).collect()),
             cells: armies[0].units.par_iter().map(row).collect(),
             ignored: armies.iter().flat_map(|army| &army.units).flat_map(notes).collect(),
         }
@@ -112,12 +130,14 @@ impl Matrix {
 
     /// A unit's mean chance to win, over all its fights.
     pub fn strength(&self, army: Side, unit: usize) -> f64 {
-        let own: Vec<f64> = self
-            .fights()
-            .filter(|fight| fight.0[army] == unit)
-            .map(|fight| [fight.2.a_wins, fight.2.b_wins][army])
-            .collect();
-        own.iter().sum::<f64>() / own.len().max(1) as f64
+        self.mean(army, unit, None, |cell| [cell.a_wins, cell.b_wins][army]).unwrap_or(0.0)
+    }
+
+    /// The mean of some figure over a unit's fights: those in which one side charges, or all. `None` if it has none.
+    pub fn mean(&self, army: Side, unit: usize, charger: Option<Side>, figure: impl Fn(Cell) -> f64) -> Option<f64> {
+        let own = self.fights().filter(|fight| fight.0[army] == unit && charger.is_none_or(|side| side == fight.1));
+        let figures: Vec<f64> = own.map(|fight| figure(fight.2)).collect();
+        (!figures.is_empty()).then(|| figures.iter().sum::<f64>() / figures.len() as f64)
     }
 }
 

@@ -8,6 +8,7 @@ mod habits;
 mod heroes;
 mod matches;
 mod odds_cache;
+pub mod outlook;
 mod random;
 mod scripted;
 mod search;

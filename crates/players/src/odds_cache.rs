@@ -135,14 +135,9 @@ impl OddsCache {
                 GameKind::Battlesystem(game) => game,
             };
             // A melee in which both rout, or that lasts, counts as half a win.
-            let end = battlesystem::simulate(
-                &battlesystem_matchup(game, blocks, arc),
-                Some(MELEE_ROUNDS),
-                MELEE_TRIALS,
-                0,
-                |_| {},
-            )
-            .end;
+            let end =
+                battlesystem::simulate(&battlesystem_matchup(game, blocks, arc), Some(MELEE_ROUNDS), MELEE_TRIALS, 0)
+                    .end;
             (1.0 + end.a_wins - end.b_wins) / 2.0
         })
     }
@@ -192,9 +187,7 @@ impl OddsCache {
                     let exact = (u32::from(wounds[0]) * u32::from(wounds[1]) <= MAX_STATES / 8)
                         .then(|| battlesystem::exact(&matchup, Some(FORESEEN_ROUNDS)))
                         .flatten();
-                    exact.unwrap_or_else(|| {
-                        battlesystem::simulate(&matchup, Some(FORESEEN_ROUNDS), MELEE_TRIALS, 0, |_| {})
-                    })
+                    exact.unwrap_or_else(|| battlesystem::simulate(&matchup, Some(FORESEEN_ROUNDS), MELEE_TRIALS, 0))
                 }
                 GameKind::Warhammer(game) => {
                     let matchup = matchup(&game, blocks, arc);

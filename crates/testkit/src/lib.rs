@@ -6,12 +6,13 @@ mod random;
 pub use abilities::{HOOKS, HOOKS_OF_A_FIGHT, with_random_abilities};
 
 use rankfile_armies::Reader;
+use rankfile_kernel::combat::Fight;
 use rankfile_kernel::{
     Event, Side, Source,
     board::{Scenario, Status, Terrain, UnitArc, UnitId, UnitState},
     ruleset::Refusal,
 };
-use rankfile_odds::{Odds, ShotOdds};
+use rankfile_odds::{Budget, Odds, Question, ShotOdds, general};
 use rankfile_rules::{AnyUnit, Army, Game, Record, Ruleset, Setup};
 use rankfile_table::{Degrees, Inches, Point, Pose};
 use rankfile_warhammer::{combat::Matchup, shooting::ShootingMatchup};
@@ -86,6 +87,12 @@ pub fn odds_in(terrain: &str, rules: &str, a: &str, b: &str, how: &str) -> Odds 
         matchup.check_the_ground().unwrap();
         rankfile_odds::exact(&matchup, None).unwrap()
     })
+}
+
+/// By the general solver, even where there is a faster path.
+pub fn weighed_generally<F: Fight>(fight: &F, rounds: Option<u32>) -> Odds {
+    let question = Question { listed: [3; 2], ..Question::new(rounds, Budget::THOROUGH) };
+    general::weigh(fight, &general::Opening::of(fight), &question).unwrap()
 }
 
 pub fn mean(losses: &[f64]) -> f64 {

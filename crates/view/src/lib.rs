@@ -7,6 +7,7 @@ pub mod board;
 mod chart;
 mod diagram;
 mod heat;
+mod lines;
 mod pieces;
 pub mod report;
 pub mod review;
@@ -18,6 +19,7 @@ pub use self::{
     chart::{losses_chart, losses_figure, odds_chart, winners_figure},
     diagram::{Diagram, diagrams},
     heat::{heat_figure, heat_map},
+    lines::{Lines, lines_chart},
     table::table,
 };
 

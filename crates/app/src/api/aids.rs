@@ -15,9 +15,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::games::Which;
+use super::odds::Answer;
 use crate::{
     fault::Fault,
     reports::{self, page::Page},
+    reports::{
+        Progress,
+        outlook::{self, COMBAT_TRIALS, CombatFigures},
+    },
     session::{App, Caller},
 };
 
@@ -166,6 +171,24 @@ pub fn point(app: &Arc<App>, caller: &Caller, Pointing { id, unit, target }: Poi
         assumed,
         refusal: own.refusal.map(Fault::from),
     })
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CombatQuestion {
+    id: String,
+    /// A unit in the combat. Without it: every combat.
+    unit: Option<String>,
+}
+
+pub fn combat(
+    app: &Arc<App>,
+    caller: &Caller,
+    CombatQuestion { id, unit }: CombatQuestion,
+) -> Result<Answer<CombatFigures>, Fault> {
+    let game = copy(app, caller, &id)?;
+    let unit = unit.map(|name| named(&game, &name)).transpose()?;
+    Ok(outlook::combats(&game, unit, COMBAT_TRIALS, 1, &Progress::default())?.into())
 }
 
 #[derive(Serialize, JsonSchema)]

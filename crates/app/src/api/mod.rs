@@ -61,6 +61,30 @@ fn all_routes() -> Vec<Route> {
         ),
         Route::new("odds/fight", (Anyone, Long), odds::fight, "The odds of a close combat"),
         Route::new("odds/shoot", (Anyone, Long), odds::shoot, "The odds of a shot"),
+        Route::new(
+            "odds/sweep",
+            (Anyone, Long),
+            odds::sweep,
+            "The odds of a close combat, as a unit's width, size or weapon varies",
+        ),
+        Route::new(
+            "odds/best-buy",
+            (Host, Lane::Files),
+            odds::best_buy,
+            "The best builds of a catalogue's unit against some enemies",
+        ),
+        Route::new(
+            "odds/matrix",
+            (Host, Lane::Files),
+            odds::matrix,
+            "The odds of every unit of one army against every unit of another",
+        ),
+        Route::new(
+            "odds/position",
+            (Host, Lane::Files),
+            odds::position,
+            "How a position's orders turn out, over many throws of the dice",
+        ),
         Route::new("odds/charge", (Anyone, Quick), odds::charge, "The chance that a charge reaches"),
         Route::new(
             "armies/read",
@@ -129,6 +153,7 @@ fn all_routes() -> Vec<Route> {
             "The orders that a drag stands for. It gives none of them",
         ),
         Route::new("games/point", (Player, Long), aids::point, "The chances that a charge reaches and wins"),
+        Route::new("games/combat", (Player, Long), aids::combat, "The odds of a combat as it stands on the table"),
         Route::new("games/hint", (Player, Long), aids::hint, "The computer's orders for this step"),
         Route::new("games/review", (Player, Long), review::review, "Who was winning, and how the dice fell"),
         Route::new("games/frame", (Player, Quick), review::frame, "The table after one entry of the log"),

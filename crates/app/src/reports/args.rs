@@ -28,7 +28,7 @@ pub enum ArcHit {
     Rear,
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "DuelArgs")]
 pub struct FightArgs {
@@ -36,6 +36,16 @@ pub struct FightArgs {
     pub a: String,
     /// The second unit
     pub b: String,
+    /// More units of A's side, each with the side of B that it fights, as in "flank: UNIT"
+    pub a_ally: Vec<String>,
+    /// More units of B's side
+    pub b_ally: Vec<String>,
+    /// Shots and spells on the way in, in order, such as "b shoots from 24, 16" or "a casts Fireball with 3 dice"
+    pub before: Vec<String>,
+    /// The inches that the charge must cover. Without it: the charge reaches
+    pub distance: Option<String>,
+    /// The charged unit stands and shoots
+    pub stand_and_shoot: bool,
     /// Who charged
     pub charger: Charger,
     /// The side of the charged unit that is hit
@@ -74,6 +84,9 @@ pub struct FightArgs {
     /// Estimate the odds from so many fights, with 95% intervals
     #[serde(skip)]
     pub simulate: Option<u64>,
+    /// Work for up to a few minutes to keep the odds exact
+    #[serde(skip)]
+    pub exact: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -127,7 +140,7 @@ pub struct ShootArgs {
     pub spells: Spells,
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Spells {
     /// A is under this augment or hex
@@ -144,9 +157,15 @@ impl Spells {
     }
 }
 
+impl Charger {
+    pub fn side(self) -> Option<Side> {
+        [Some(Side::A), Some(Side::B), None][self as usize]
+    }
+}
+
 impl FightArgs {
     pub fn charger(&self) -> Option<Side> {
-        [Some(Side::A), Some(Side::B), None][self.charger as usize]
+        self.charger.side()
     }
 
     pub fn arc(&self) -> UnitArc {

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::{
     Report,
-    args::ShootArgs,
+    args::{FightArgs, ShootArgs},
     context::QueryContext,
     figures::{AttackRolls, ChargeFigures, FightDetails, Fired, Notes, ShotDetails, ShotFigures},
     odds,
@@ -27,17 +27,18 @@ pub fn ignored(units: &[&Unit]) -> Vec<String> {
         .collect()
 }
 
-pub fn assumed(matchup: &Matchup) -> Vec<String> {
+pub fn assumed(matchup: &Matchup, args: &FightArgs) -> Vec<String> {
     let mut lines = vec!["Nobody wraps around, turns, flees by choice or rallies.".to_owned()];
-    lines.extend(
-        matchup.charger.map(|side| format!("{} have passed their check to charge.", matchup.units[side].name())),
-    );
+    lines.extend((!matchup.allies.is_empty()).then(|| "A unit's rout calls for no check by its friends.".into()));
     for side in Side::BOTH {
-        let name = matchup.units[side].name();
-        lines.extend(
-            matchup.units[side].active_spells().iter().map(|spell| format!("{name} are under {spell} in every round.")),
-        );
-        lines.extend(matchup.units[side].ranges().map(|_| format!("{name} do not shoot.")));
+        for (place, unit) in matchup.side(side).enumerate() {
+            let name = unit.name();
+            let has_passed = matchup.charger == Some(side) && (place > 0 || args.distance.is_none());
+            lines.extend(has_passed.then(|| format!("{name} have passed their check to charge.")));
+            lines.extend(unit.active_spells().iter().map(|spell| format!("{name} are under {spell} in every round.")));
+            let is_quiet = unit.ranges().is_some() && args.before.is_empty() && !args.stand_and_shoot;
+            lines.extend(is_quiet.then(|| format!("{name} do not shoot.")));
+        }
     }
     lines
 }
@@ -61,17 +62,18 @@ fn tell_the_dice(page: &mut Page, heading: &str, volleys: &[(&str, &AttackRoll)]
 }
 
 /// The rest of the report on a melee. Returns the same for its JSON.
-pub fn tell(page: &mut Page, matchup: &Matchup, odds: &Odds) -> FightDetails {
-    let names = matchup.units.map(Unit::name);
+pub fn tell(page: &mut Page, matchup: &Matchup, odds: &Odds, names: [&str; 2]) -> FightDetails {
     odds::round_one(page, odds, names, None);
     for (side, losses) in Side::BOTH.into_iter().zip([&odds.first_round.a_losses, &odds.first_round.b_losses]) {
         page.losses(&format!("Hits that {} take in round one", names[side]), side, losses);
     }
-    let contact = matchup.contact(matchup.opening.map(|state| state.left));
-    let [first, later] = [true, false].map(|is_first| {
-        Side::BOTH.map(|side| matchup.volley(side, contact[side], matchup.units[side].figures().models, is_first))
-    });
-    tell_the_dice(page, "Dice in round one, at full strength", &[(names[0], &first[0]), (names[1], &first[1])]);
+    let names = matchup.units.map(Unit::name);
+    let [all, later] = [true, false].map(|is_first| matchup.volleys(is_first));
+    let label = |names: &[&str; 2]| if matchup.allies.is_empty() { names[0].into() } else { names.join(" at ") };
+    let labels: Vec<String> = all.iter().map(|volley| label(&volley.0)).collect();
+    let volleys: Vec<_> = labels.iter().zip(&all).map(|(label, volley)| (label.as_str(), &volley.1)).collect();
+    tell_the_dice(page, "Dice in round one, at full strength", &volleys);
+    let [first, later] = [&all, &later].map(|volleys| [0, 1].map(|side| volleys[side].1.clone()));
     let strikes_first = matchup.first();
     match &strikes_first {
         Some((side, advantages)) => page.ruled(
@@ -146,7 +148,7 @@ pub fn charge(profile: &Unit, distance: Inches, rules: &Ruleset, context: &Query
     let ignored = ignored(&[profile]);
     let reaches = f64::from(u8::from(distance.is_within(longest)));
     let check = profile.check(rules, profile.figures().wounds, false, profile.charisma_with(rules, None));
-    let starts = if profile.is_hero() { 1.0 } else { check.chance_to_pass() };
+    let starts = profile.chance_to_start_a_charge(rules, profile.figures().wounds, None);
     page.strong(format!(
         "{} reach {distance} {} of the time, once they have started.",
         profile.name(),

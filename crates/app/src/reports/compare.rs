@@ -30,7 +30,7 @@ pub struct Study {
 const MAX_SHOWN: usize = 25;
 
 fn fights_json(matrix: &Matrix) -> Value {
-    let fight = |([a, b], charger, cell): ([usize; 2], _, rankfile_players::Cell)| json!({ "a": matrix.units[0][a], "b": matrix.units[1][b], "charger": charger, "a_wins": cell.a_wins, "b_wins": cell.b_wins, "exact": cell.exact });
+    let fight = |([a, b], charger, cell): ([usize; 2], _, rankfile_players::Cell)| json!({ "a": matrix.units[0][a], "b": matrix.units[1][b], "charger": charger, "a_wins": cell.a_wins, "b_wins": cell.b_wins, "a_points_lost": cell.points_lost[0], "b_points_lost": cell.points_lost[1], "exact": cell.exact });
     matrix.fights().map(fight).collect()
 }
 
@@ -69,7 +69,17 @@ pub fn matrix([a, b]: [&Path; 2], context: &QueryContext) -> Result<Study, Probl
     sections.iter().for_each(|section| page.section(section));
     page.list("Ignored", &matrix.ignored);
     let recalled = page.recalled(&Matrix::recalled(&context.rules, &armies));
-    let json = json!({ "rules": matrix.rules, "armies": matrix.armies, "fights": fights_json(&matrix), "ignored": matrix.ignored, "recalled": recalled });
+    let unit = |(army, unit): (Side, usize)| {
+        let [won, lost] = sections::points_traded(&matrix, army, unit);
+        let (name, points, wins) = (&matrix.units[army][unit], matrix.points[army][unit], matrix.strength(army, unit));
+        json!({ "name": name, "side": army, "points": points, "mean_wins": wins, "mean_points_won": won, "mean_points_lost": lost })
+    };
+    let units: Value = Side::BOTH
+        .into_iter()
+        .flat_map(|army| (0..matrix.units[army].len()).map(move |unit| (army, unit)))
+        .map(unit)
+        .collect();
+    let json = json!({ "rules": matrix.rules, "armies": matrix.armies, "units": units, "fights": fights_json(&matrix), "ignored": matrix.ignored, "recalled": recalled });
     Ok(Study {
         report: Report::new(page, json),
         title,

@@ -54,6 +54,16 @@ pub struct Progress {
     watcher: Option<Box<dyn Fn([u64; 2]) + Send + Sync>>,
 }
 
+impl rankfile_odds::Watcher for Progress {
+    fn expect(&self, steps: u64) {
+        Self::expect(self, steps);
+    }
+
+    fn advance(&self, steps: u64) {
+        Self::advance(self, steps);
+    }
+}
+
 impl Progress {
     pub fn watched_by(watcher: impl Fn([u64; 2]) + Send + Sync + 'static) -> Self {
         Self { watcher: Some(Box::new(watcher)), ..Self::default() }

@@ -55,8 +55,10 @@ pub fn run(args: &FightArgs, dice: Option<&str>, context: &QueryContext) -> Resu
     });
 
     // The odds are worked out only when asked for, since a large fight rolls much faster than it weighs.
-    let odds = (args.simulate.is_some() || context.draws).then(|| matchup.odds());
-    if let Some(odds) = &odds {
+    let is_wanted = args.simulate.is_some() || args.exact || context.draws;
+    let answer = is_wanted.then(|| matchup.answer(&matchup.question(), &*context.progress)).transpose()?;
+    let odds = answer.as_ref().map(|answer| &answer.odds);
+    if let Some(odds) = odds {
         let chance =
             [odds.end.a_wins, odds.end.b_wins, odds.end.both_destroyed, odds.end.undecided][fought.ending as usize];
         let basis = if let Method::Simulated { trials, .. } = odds.method {
@@ -86,6 +88,9 @@ pub fn run(args: &FightArgs, dice: Option<&str>, context: &QueryContext) -> Resu
         "dice": { "thrown": fought.dice_thrown, "supplied": used, "left_over": unused },
         "odds": odds,
     });
-    let json = merged(json, json!(matchup.small_print(&mut page)));
-    Ok(Report { svg: odds.and_then(|odds| matchup.draw(&odds, Some(fought.first_losses))), ..Report::new(page, json) })
+    let json = merged(json, json!(matchup.small_print().tell(&mut page, matchup.rules())));
+    Ok(Report {
+        svg: answer.and_then(|answer| matchup.draw(&answer, Some(fought.first_losses))),
+        ..Report::new(page, json)
+    })
 }

@@ -5,7 +5,7 @@ use rankfile_kernel::{
     Side,
     ruleset::{Refusal, RuleId},
 };
-use rankfile_odds::{Odds, RoundBreakdown, ShotOdds};
+use rankfile_odds::{Odds, RoundBreakdown, ShotOdds, approach::StepOdds};
 use rankfile_rules::Ruleset;
 use rankfile_table::Inches;
 use rankfile_warhammer::attack::Reason;
@@ -44,6 +44,9 @@ impl Notes {
 pub struct FightFigures {
     #[serde(flatten)]
     pub odds: Odds,
+    /// Each shot, spell and charge before the fight. If there are any, `first_round` is as it goes if it comes to one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub approach: Vec<StepOdds>,
     #[serde(flatten)]
     pub details: FightDetails,
     #[serde(flatten)]

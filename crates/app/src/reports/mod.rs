@@ -1,8 +1,10 @@
 //! One file for each question that the terminal and the browser both ask. Each is answered with a [`Report`].
 
 pub mod advice;
+mod approach;
 pub mod args;
 mod battlesystem;
+pub mod best_buy;
 pub mod charge;
 pub mod check;
 pub mod compare;
@@ -11,11 +13,13 @@ pub mod fight;
 pub mod figures;
 mod matchup;
 pub mod odds;
+pub mod outlook;
 pub mod page;
 pub mod rules;
 pub mod sections;
 pub mod shoot;
 pub mod spell;
+pub mod sweep;
 pub mod units;
 
 use rankfile_kernel::{Problem, Source};

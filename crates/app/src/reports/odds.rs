@@ -2,7 +2,9 @@
 
 use rankfile_dice::Target;
 use rankfile_kernel::{Problem, Side, words::count};
-use rankfile_odds::{End, FirstRound, Interval, MAX_ROUNDS, Method, Odds, RollsNeeded, RoundBreakdown};
+use rankfile_odds::{
+    End, FirstRound, Interval, MAX_ROUNDS, Method, Odds, RollsNeeded, RoundBreakdown, UnitOdds, approach::StepOdds,
+};
 use rankfile_rules::Ruleset;
 use rankfile_view::percent;
 use rankfile_warhammer::{
@@ -16,23 +18,35 @@ use super::{
     battlesystem,
     context::QueryContext,
     figures::{Breakdowns, FightDetails, FightFigures, Pursuit},
-    matchup::{Contest, FightQuery},
+    matchup::{Answer, Contest, FightQuery},
     page::Page,
 };
+
+/// The rounds for which the chance of holding is shown. The JSON may list more.
+const SHOWN_ROUNDS: usize = 12;
 
 pub fn run(args: &FightArgs, context: &QueryContext) -> Result<Report<FightFigures>, Problem> {
     let matchup = FightQuery::read(args, context)?;
     let contest = matchup.contest();
     let names = matchup.names();
-    let odds = matchup.odds();
+    let names = [names[0].as_str(), &names[1]];
+    let answer = matchup.answer(&matchup.question(), &*context.progress)?;
+    let svg = matchup.draw(&answer, None);
+    let Answer { odds, steps, small_print } = answer;
 
     let mut page = Page::default();
     let rounds = if let Contest::Warhammer(matchup) = &contest { matchup.max_rounds(args.rounds) } else { args.rounds };
-    who_wins(&mut page, &odds, names, rounds, beaten(matchup.rules()));
+    let may_part = !(steps.is_empty() && args.a_ally.is_empty() && args.b_ally.is_empty());
+    who_wins(&mut page, &odds, names, rounds, may_part, beaten(matchup.rules()));
     let method = match odds.method {
         Method::Exact { .. } => "These odds are exact.".into(),
         Method::Simulated { trials, seed, .. } => {
-            let why = if args.simulate.is_none() { "This fight is too large to work out exactly. " } else { "" };
+            let why =
+                match args.simulate.is_some() || args.before.iter().any(|step| step.to_lowercase().contains(" cast")) {
+                    true => "",
+                    false if args.exact => "This fight is too large to work out exactly. ",
+                    false => "This fight is too large to work out exactly at once. ",
+                };
             format!(
                 "{why}These odds are estimates from {} (seed {seed}), with 95% intervals.",
                 count(trials, "simulated fight")
@@ -41,19 +55,101 @@ pub fn run(args: &FightArgs, context: &QueryContext) -> Result<Report<FightFigur
     };
     page.aside(format!("{}. {method}", matchup.title()));
     page.figure(rankfile_view::winners_figure(&odds, names));
+    on_the_way_in(&mut page, &steps);
+    let is_priced = Side::BOTH.map(|side| matchup.units_of(side).iter().any(|unit| unit.points() > 0.0));
+    how_it_ends(&mut page, &odds, names, is_priced, matchup.rules().is_battlesystem());
     let details = match &contest {
         Contest::Warhammer(matchup) => tell(&mut page, matchup, &odds, names, rounds),
-        Contest::Battlesystem(matchup) => battlesystem::tell(&mut page, matchup, &odds),
+        Contest::Battlesystem(matchup) => battlesystem::tell(&mut page, matchup, &odds, names),
     };
-    let notes = matchup.small_print(&mut page);
-    Ok(Report { svg: matchup.draw(&odds, None), ..Report::new(page, FightFigures { odds, details, notes }) })
+    let notes = small_print.tell(&mut page, matchup.rules());
+    Ok(Report { svg, ..Report::new(page, FightFigures { odds, approach: steps, details, notes }) })
+}
+
+fn on_the_way_in(page: &mut Page, steps: &[StepOdds]) {
+    let Some(last) = steps.last() else { return };
+    let row = |step: &StepOdds| {
+        vec![step.text.clone(), percent(step.happens), format!("{:.2}", step.mean_losses), percent(step.stops)]
+    };
+    page.heading("On the way in");
+    page.table(
+        [["", "Happens", "Wounds caused", "Then no fight"].map(String::from).to_vec()]
+            .into_iter()
+            .chain(steps.iter().map(row)),
+    );
+    page.line(format!(
+        "  It comes to a fight {}. Round one, below, is as it goes if it does.",
+        percent(last.happens * (1.0 - last.stops))
+    ));
+}
+
+/// What becomes of each unit. Battlesystem has no pursuit.
+fn table_of_units(page: &mut Page, units: &[UnitOdds], ranges: Option<&[UnitOdds<Interval>]>, is_battlesystem: bool) {
+    let row = |(place, unit): (usize, &UnitOdds)| {
+        let range = ranges.map(|ranges| &ranges[place]);
+        let chances = [
+            Some(figure(unit.breaks, range.map(|range| range.breaks))),
+            (!is_battlesystem).then(|| percent(unit.caught)),
+            Some(figure(unit.destroyed, range.map(|range| range.destroyed))),
+        ];
+        [unit.name.clone()]
+            .into_iter()
+            .chain(chances.into_iter().flatten())
+            .chain([format!("{:.1}", unit.mean_models)])
+            .collect()
+    };
+    let header: &[&str] = if is_battlesystem {
+        &["", "Rout", "Destroyed", "Figures left"]
+    } else {
+        &["", "Break", "Break and are caught", "Wiped out", "Models left"]
+    };
+    page.table([header.iter().map(|&text| text.into()).collect()].into_iter().chain(units.iter().enumerate().map(row)));
+}
+
+fn how_it_ends(page: &mut Page, odds: &Odds, names: [&str; 2], is_priced: [bool; 2], is_battlesystem: bool) {
+    let (end, range) = (&odds.end, intervals(odds).map(|both| both.1));
+    page.heading("How it ends");
+    table_of_units(page, &end.units, range.map(|range| &range.units[..]), is_battlesystem);
+    let lost = [
+        (end.a_points_lost, range.map(|range| range.a_points_lost)),
+        (end.b_points_lost, range.map(|range| range.b_points_lost)),
+    ];
+    for (side, (points, range)) in Side::BOTH.into_iter().zip(lost) {
+        let range = range.map_or(String::new(), |[low, high]| format!(" ({low:.1} to {high:.1})"));
+        let note = if is_priced[side] { "" } else { ", though their own cost is not given" };
+        page.line(format!("  {} give up {points:.1} victory points on average{range}{note}.", names[side]));
+    }
+    let shown = SHOWN_ROUNDS.min(end.a_holds.len());
+    if shown > 1 {
+        let row = |name: &str, holds: &[f64]| {
+            [name.to_owned()].into_iter().chain(holds[..shown].iter().map(|&chance| percent(chance))).collect()
+        };
+        let header = [String::new()].into_iter().chain((1..=shown).map(|round| round.to_string())).collect();
+        page.heading("Not yet beaten after so many rounds");
+        page.table([header, row(names[0], &end.a_holds), row(names[1], &end.b_holds)]);
+    }
+}
+
+/// The round that is due in a combat on the table.
+pub fn next_round(page: &mut Page, odds: &Odds, rolls: &RoundBreakdown, names: [&str; 2]) {
+    let (round, range) = (&odds.first_round, intervals(odds).map(|both| both.0));
+    page.heading(if range.is_some() { "Its next round, estimated" } else { "Its next round, exactly" });
+    page.line(format!(
+        "  {} win it {}, and {} {}.",
+        names[0],
+        figure(round.a_wins, range.map(|range| range.a_wins)),
+        names[1],
+        figure(round.b_wins, range.map(|range| range.b_wins))
+    ));
+    table_of_units(page, &round.units, range.map(|range| &range.units[..]), false);
+    rolls_needed(page, "Rolls needed in that round", rolls, names);
 }
 
 /// The rest of the report on a fight of Warhammer. Returns the same for its JSON.
 fn tell(page: &mut Page, matchup: &Matchup, odds: &Odds, names: [&str; 2], rounds: Option<u32>) -> FightDetails {
     let breakdowns = RoundBreakdown::of(matchup);
     let catches = Side::BOTH.map(|side| matchup.chance_to_catch(side));
-    round_one(page, odds, names, Some(catches));
+    round_one(page, odds, names, Some(matchup.allies.is_empty().then_some(catches)));
     who_falls(page, odds);
     for (side, losses) in Side::BOTH.into_iter().zip([&odds.first_round.a_losses, &odds.first_round.b_losses]) {
         page.losses(&format!("Wounds that {} lose in round one", names[side]), side, losses);
@@ -88,7 +184,8 @@ fn intervals(odds: &Odds) -> Option<(&FirstRound<Interval>, &End<Interval>)> {
     }
 }
 
-fn who_wins(page: &mut Page, odds: &Odds, names: [&str; 2], rounds: Option<u32>, beaten: &str) {
+/// If the sides `may_part`, a fight can be left undecided in other ways than by going on.
+fn who_wins(page: &mut Page, odds: &Odds, names: [&str; 2], rounds: Option<u32>, may_part: bool, beaten: &str) {
     let end = &odds.end;
     let range = intervals(odds).map(|both| both.1);
     let mut wins = [
@@ -106,8 +203,11 @@ fn who_wins(page: &mut Page, odds: &Odds, names: [&str; 2], rounds: Option<u32>,
     }
     if end.undecided > 0.0 {
         let limit = rounds.or(range.map(|_| MAX_ROUNDS));
-        let what = limit
-            .map_or("It goes on for ever".into(), |rounds| format!("It is undecided after {}", count(rounds, "round")));
+        let what = match limit {
+            _ if may_part && rounds.is_none() => "Neither side wins".into(),
+            Some(rounds) => format!("It is undecided after {}", count(rounds, "round")),
+            None => "It goes on for ever".into(),
+        };
         page.line(format!("{what} {}.", figure(end.undecided, range.map(|range| range.undecided))));
     }
     if let Some(mean) = end.mean_rounds.filter(|_| rounds.is_none()) {
@@ -118,12 +218,12 @@ fn who_wins(page: &mut Page, odds: &Odds, names: [&str; 2], rounds: Option<u32>,
     }
 }
 
-/// `catches` are the chances of a pursuit, in a game that has one.
-pub fn round_one(page: &mut Page, odds: &Odds, names: [&str; 2], catches: Option<[f64; 2]>) {
+/// `catches` is there in a game that has pursuit, with its chances if it is one unit against one.
+pub fn round_one(page: &mut Page, odds: &Odds, names: [&str; 2], catches: Option<Option<[f64; 2]>>) {
     let round = &odds.first_round;
     let range = intervals(odds).map(|both| both.0);
     page.heading("Round one");
-    page.table([
+    let rows = [
         vec!["".into(), names[0].into(), names[1].into(), "Draw".into()],
         vec![
             "Win it".into(),
@@ -137,14 +237,20 @@ pub fn round_one(page: &mut Page, odds: &Odds, names: [&str; 2], catches: Option
             figure(round.b_breaks, range.map(|range| range.b_breaks)),
         ],
         match catches {
-            Some([a, b]) => vec!["Caught, if they break".into(), percent(b), percent(a)],
+            Some(Some([a, b])) => vec!["Caught, if they break".into(), percent(b), percent(a)],
+            Some(None) => vec![],
             None => vec![
                 "Shaken".into(),
                 figure(round.a_shaken.unwrap_or(0.0), range.and_then(|range| range.a_shaken)),
                 figure(round.b_shaken.unwrap_or(0.0), range.and_then(|range| range.b_shaken)),
             ],
         },
-    ]);
+    ];
+    page.table(rows.into_iter().filter(|row| !row.is_empty()));
+    if round.units.len() > 2 {
+        page.gap();
+        table_of_units(page, &round.units, range.map(|range| &range.units[..]), catches.is_none());
+    }
 }
 
 fn who_falls(page: &mut Page, odds: &Odds) {
@@ -192,12 +298,7 @@ fn rolls_needed(page: &mut Page, heading: &str, breakdown: &RoundBreakdown, name
     page.table([header].into_iter().chain(breakdown.strikes.iter().map(row)));
     for test in &breakdown.fear_tests {
         page.ruled(
-            &format!(
-                "  {} test for Fear on {} or less, and fail {}.",
-                names[test.side],
-                test.needs,
-                percent(test.fails)
-            ),
+            &format!("  {} test for Fear on {} or less, and fail {}.", test.who, test.needs, percent(test.fails)),
             &test.rule,
         );
     }

@@ -33,15 +33,49 @@ pub fn of_matrix(matrix: &Matrix) -> Vec<Section> {
         matrix.armies[0]
     );
     let of = |charger: Side| {
-        grid(matrix, format!("When {} charge, under {} rules", matrix.armies[charger], matrix.rules), &note, |a, b| {
-            let Some(cell) = matrix.cells[a][b][charger] else { return plain("-") };
-            Entry {
-                text: format!("{}{:.0}", if cell.exact { "" } else { "~" }, 100.0 * cell.a_wins),
-                heat: Some(cell.a_wins - cell.b_wins),
-            }
-        })
+        let mut section = grid(
+            matrix,
+            format!("When {} charge, under {} rules", matrix.armies[charger], matrix.rules),
+            &note,
+            |a, b| {
+                let Some(cell) = matrix.cells[a][b][charger] else { return plain("-") };
+                Entry {
+                    text: format!("{}{:.0}", if cell.exact { "" } else { "~" }, 100.0 * cell.a_wins),
+                    heat: Some(cell.a_wins - cell.b_wins),
+                }
+            },
+        );
+        let mean = |army, unit| {
+            let wins = matrix.mean(army, unit, Some(charger), |cell| cell.a_wins);
+            plain(wins.map_or("-".into(), |wins| format!("{:.0}", 100.0 * wins)))
+        };
+        section.rows[0].push(plain("Mean"));
+        section.rows[1..].iter_mut().enumerate().for_each(|(a, row)| row.push(mean(Side::A, a)));
+        let means = (0..matrix.units[1].len()).map(|b| mean(Side::B, b));
+        section.rows.push([plain("Mean")].into_iter().chain(means).chain([plain("")]).collect());
+        section
     };
-    Side::BOTH.map(of).into()
+    let units = Side::BOTH.into_iter().flat_map(|army| (0..matrix.units[army].len()).map(move |unit| (army, unit)));
+    let rows = units.map(|(army, unit)| {
+        let [won, lost] = points_traded(matrix, army, unit).map(|points| format!("{points:.0}"));
+        let cost = format!("{:.0}", matrix.points[army][unit]);
+        [
+            matrix.units[army][unit].clone(),
+            matrix.armies[army].clone(),
+            cost,
+            percent(matrix.strength(army, unit)),
+            won,
+            lost,
+        ]
+    });
+    let note = "Means over its fights, charging and charged. The points are victory points, with pursuit.";
+    let means = section("Each unit", note, ["Unit", "Army", "Cost", "Wins", "Points won", "Lost"], rows);
+    Side::BOTH.map(of).into_iter().chain([means]).collect()
+}
+
+/// The victory points that a unit wins in its mean fight, and those that it gives up.
+pub fn points_traded(matrix: &Matrix, army: Side, unit: usize) -> [f64; 2] {
+    [army.other(), army].map(|side| matrix.mean(army, unit, None, |cell| cell.points_lost[side]).unwrap_or(0.0))
 }
 
 pub fn of_differences(names: [&str; 2], differences: &[Difference]) -> Section {

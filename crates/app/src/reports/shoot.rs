@@ -23,6 +23,7 @@ use rankfile_warhammer::{
 
 use super::{
     Report,
+    approach::Laid,
     args::ShootArgs,
     context::QueryContext,
     figures::{BaseHit, Fired, Notes, ShotDetails, ShotFigures, ShotRolls},
@@ -285,6 +286,24 @@ fn check_each_flag_counts(
     ];
     let Some((flag, _, why)) = unused.into_iter().find(|flag| flag.1) else { return Ok(()) };
     Err(Problem::new(format!("{flag} changes nothing under {} rules: {why}", rules.name())).with_help("leave it out"))
+}
+
+/// Adds what is to be said of a shot that comes before a fight.
+pub(super) fn tell_of_a_step<Units>(shooting: &ShootingMatchup, laid: &mut Laid<Units>) {
+    let (shot_target, Ok(shot)) = (shooting.shot_target(), shooting.shot()) else { return };
+    let args = ShootArgs { stand_and_shoot: shooting.firing.at_chargers.is_some(), ..ShootArgs::default() };
+    let used = rules_used(&args, &shot, &shot_target, &rolls(&shot, &shot_target));
+    let lines = [
+        (matches!(shot, Shot::Gun(_)), "A machine or a breath is aimed where it does most harm to the whole unit."),
+        (is_guessed(&shot, &shot_target), "The range is guessed perfectly."),
+        (used.contains(&shot_target.rules.id(Rule::Misfire)), "A misfire costs that shot, and nothing after it."),
+        (
+            used.contains(&shot_target.rules.id(Rule::Scatter)),
+            "The direction of scatter is integrated, with a small error that `shoot` gives.",
+        ),
+    ];
+    laid.assumed.extend(lines.into_iter().filter(|line| line.0).map(|line| line.1.into()));
+    laid.used.extend(used);
 }
 
 fn rules_used(args: &ShootArgs, shot: &Shot, shot_target: &ShotTarget, rolls: &[ShotRolls]) -> Vec<RuleId> {

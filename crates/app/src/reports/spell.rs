@@ -2,23 +2,28 @@
 
 use std::sync::Arc;
 
-use rankfile_dice::Cup;
+use rankfile_dice::{Cup, Generator};
 use rankfile_kernel::{
     Problem, Side,
     board::{Scenario, UnitId},
-    ruleset::{Kind, Spell},
+    ruleset::{Kind, Rule, Spell},
+    words::name_key,
 };
-use rankfile_odds::{Method, Z_95};
+use rankfile_odds::{
+    Aftermath, Budget, Method, Question, Z_95,
+    approach::{Step, warhammer::ways},
+    magic,
+};
 use rankfile_rules::{Army, Game, Setup};
 use rankfile_table::{Degrees, Point, Pose};
 use rankfile_warhammer::{
-    combat::Matchup,
+    combat::{Matchup, SideState},
     ruleset::{Keyword, Ruleset},
-    unit::Unit,
+    unit::{CombinedUnit, Unit},
 };
 use serde::Serialize;
 
-use super::QueryContext;
+use super::{QueryContext, approach::Laid};
 
 const CASTS: u32 = 40_000;
 /// The inches between the caster and the front of his target.
@@ -55,19 +60,16 @@ pub struct SpellEffect {
 }
 
 /// The two units face each other in the middle of a bare table. A spell for a friend has the caster beside it instead.
-fn game(context: &QueryContext, spell: &Spell, caster: Arc<Unit>, target: Arc<Unit>) -> Result<Game, Problem> {
+fn game(context: &QueryContext, is_for_friends: bool, caster: Arc<Unit>, target: Arc<Unit>) -> Result<Game, Problem> {
     let scenario = Scenario::default();
     let middle = scenario.table / 2.0;
     let poses = vec![
         Pose { at: middle - Point::new(0.0, RANGE), facing: Degrees(0.0) },
         Pose { at: middle, facing: Degrees(180.0) },
     ];
-    let units = if spell.kind.is_for_friends() {
-        [vec![caster.clone(), target], vec![caster]]
-    } else {
-        [vec![caster], vec![target]]
-    };
-    let far = spell.kind.is_for_friends().then_some(Pose { at: Point::new(2.0, 2.0), facing: Degrees(0.0) });
+    let units =
+        if is_for_friends { [vec![caster.clone(), target], vec![caster]] } else { [vec![caster], vec![target]] };
+    let far = is_for_friends.then_some(Pose { at: Point::new(2.0, 2.0), facing: Degrees(0.0) });
     let armies = units.map(|units| Army::new("Army", units.into_iter().map(Into::into).collect()));
     let setup = Setup::position(context.rules.clone(), armies, scenario, poses.into_iter().chain(far).collect())
         .map_err(|misplaced| misplaced.problem)?;
@@ -81,8 +83,7 @@ fn losses(game: &Game, cast: impl Fn(Cup) -> rankfile_kernel::board::Board, seed
     let before = wounds(game.board());
     let mut counts = vec![0u32; before + 1];
     for trial in 0..CASTS {
-        counts[before
-            .saturating_sub(wounds(&cast(Cup::new(rankfile_dice::Generator::seed_of_part(seed, trial.into())))))] += 1;
+        counts[before.saturating_sub(wounds(&cast(Cup::new(Generator::seed_of_part(seed, trial.into())))))] += 1;
     }
     counts.truncate(counts.iter().rposition(|&count| count > 0)? + 1);
     let chances: Vec<f64> = counts.iter().map(|&count| f64::from(count) / f64::from(CASTS)).collect();
@@ -95,9 +96,7 @@ fn losses(game: &Game, cast: impl Fn(Cup) -> rankfile_kernel::board::Board, seed
 fn gain(rules: &Ruleset, spell: &Spell, [target, enemy]: [&Unit; 2], seed: u64) -> (Gain, Vec<String>) {
     let wins = |target: &Unit| {
         let matchup = Matchup::new(rules, [target, enemy]);
-        let odds = rankfile_odds::exact(&matchup, None).unwrap_or_else(|| {
-            rankfile_odds::simulate(&matchup, None, rankfile_odds::affordable_trials(&matchup, None), seed)
-        });
+        let odds = rankfile_odds::answer(&matchup, &Question { seed, ..Question::new(None, Budget::QUICK) }, &());
         (
             if spell.kind.is_for_friends() { odds.end.a_wins } else { odds.end.b_wins },
             matches!(odds.method, Method::Exact { .. }),
@@ -150,7 +149,7 @@ pub fn effect(
         target.into(),
         format!("{CASTER}, level {} wizard, spells ({plain}){book}", level.clamp(1, 5)),
     ])?;
-    let game = game(context, spell, caster, unit.clone())?;
+    let game = game(context, spell.kind.is_for_friends(), caster, unit.clone())?;
     let setup = game.setup();
     let id = setup
         .spell_ids()
@@ -188,4 +187,99 @@ pub fn effect(
     }
     let value = game.casting_terms(UnitId(0), id, on).needs;
     Ok(SpellEffect { target: setup.name(on).into(), value, losses, gain: measured, assumed, ignored })
+}
+
+/// One try at a spell, on the way into a fight.
+#[derive(Clone)]
+pub struct Attempt {
+    pub spell: String,
+    /// The dice or cards that are spent to cast it, and to dispel it.
+    pub dice: u8,
+    pub against: u8,
+    /// The level of the wizard who dispels, if it is not that of the best in the target.
+    pub dispeller: Option<u8>,
+}
+
+impl Attempt {
+    /// `units` are the one that has the wizard, and the target. If the first is the `target` side's enemy, the wizard
+    /// casts only while he lives.
+    pub(super) fn step<'a>(
+        &self,
+        matchup: &'a Matchup,
+        units: [Arc<Unit>; 2],
+        target: Side,
+        is_by_the_enemy: bool,
+        context: &QueryContext,
+        laid: &mut Laid<SideState>,
+    ) -> Result<Step<'a, SideState>, Problem> {
+        let game = game(context, false, units[0].clone(), units[1].clone())?;
+        let setup = game.setup().clone();
+        let is_it = |&id: &_| {
+            [&setup.spell(id).name]
+                .into_iter()
+                .chain(&setup.spell(id).also)
+                .any(|name| name_key(name) == name_key(&self.spell))
+        };
+        let wizard = setup.ids_of(Side::A).filter(|&unit| setup.troops(unit).caster().level.is_some());
+        let knows = |&unit: &UnitId| game.spells_left(unit).iter().any(is_it);
+        let known = setup
+            .ids_of(Side::A)
+            .find(knows)
+            .or(wizard.max_by_key(|&unit| game.level(unit)))
+            .zip(setup.spell_ids().find(is_it));
+        let (caster, id) = known.ok_or_else(|| {
+            let help = format!(
+                "give his line `level 2 wizard, spells ({})`, or name another caster after a colon",
+                self.spell
+            );
+            Problem::new(format!("nobody in {} knows a spell `{}`", units[0].name(), self.spell)).with_help(help)
+        })?;
+        let spell = setup.spell(id);
+        if spell.kind.lasts() || matches!(spell.kind, Kind::Move | Kind::Marker) {
+            let problem = Problem::new(format!("{} is not a spell that only causes losses", spell.name));
+            return Err(problem.with_help("--a-spell and --b-spell put a unit under an augment or a hex"));
+        }
+        let on = setup.ids_of(Side::B).next().unwrap_or(UnitId(1));
+        let (terms, system) = (game.casting_terms(caster, id, on), context.rules.mechanics().magic);
+        let dispeller = self.dispeller.or(setup.ids_of(Side::B).filter_map(|unit| game.level(unit)).max()).unwrap_or(0);
+        let (value, level, most) = match system.dice() {
+            Some(dice) => (
+                terms.needs.saturating_add(terms.bonus.min(0).unsigned_abs()),
+                terms.bonus.max(0) as u8,
+                dice.max_per_spell.min(24),
+            ),
+            None => (spell.power, game.level(caster).unwrap_or(0), 24),
+        };
+        if !(1..=most).contains(&self.dice) {
+            return Err(Problem::new(format!("a spell is cast with from 1 to {most}")));
+        }
+        let odds = magic::cast(&context.rules, value, [level, dispeller], self.dice + terms.free_dice);
+        let too_many = || Problem::new(format!("a spell is dispelled with at most {}", odds.dispelled.len() - 1));
+        let works = odds.casts - odds.dispelled.get(usize::from(self.against)).ok_or_else(too_many)?;
+        laid.assumed.push(format!(
+            "{} is cast from {RANGE} inches in front, and gets through {}. A miscast does no harm, and no leader helps against its panic.",
+            spell.name,
+            rankfile_view::percent(works)
+        ));
+        laid.ignored.extend(terms.rolled_bonus.map(|dice| format!("{}: {dice} to cast", setup.name(caster))));
+        laid.ignored.extend(spell.not_applied.as_ref().map(|what| format!("{}: {what}", spell.name)));
+        laid.used.extend([spell.id.clone(), context.rules.id(Rule::Casting)]);
+        let text = self.text(setup.name(caster), &spell.name, if system.cards().is_some() { "card" } else { "die" });
+        let member = units[0].combined_unit(UnitId(0)).member(rankfile_kernel::board::Figure::whole(caster));
+        let cast = move |sides: &[SideState; 2], generator: &mut Generator| {
+            let [own, before] = [target.other(), target].map(|side| sides[side].fighters[0].wounds_left);
+            let is_dead =
+                |member| !CombinedUnit { wounds_left: own, ..matchup.units[target.other()].clone() }.is_alive(member);
+            let mut after = Aftermath { wounds_left: before, chance: 1.0, panics: 0.0 };
+            if generator.fraction() < works && !(is_by_the_enemy && member.is_some_and(is_dead)) {
+                let unit = units[1].combined_unit(on);
+                let board =
+                    game.changed(unit.changes_to(before)).after_a_spell(caster, id, on, Cup::new(generator.bits()));
+                after.wounds_left = CombinedUnit { wounds_left: before, ..unit.clone() }.wounds_on(&board);
+                after.panics = unit.bodies().any(|body| board[board.host_of(body.id)].is_fleeing()).into();
+            }
+            ways(matchup, sides, target, after).into()
+        };
+        Ok(Step { text, is_sampled: true, ways: Box::new(cast) })
+    }
 }

@@ -1,6 +1,6 @@
 //! A catalogue, opened with its game system and its libraries.
 
-use std::{cell::OnceCell, path::Path, rc::Rc, sync::Arc};
+use std::{cell::OnceCell, path::Path, sync::Arc};
 
 use rankfile_kernel::{Problem, Source, words::plain};
 use rankfile_roster::{Document, FileKind, ForceId, Library, Offer, Parent, Roster};
@@ -30,7 +30,7 @@ pub struct Catalogue {
     pub library: Arc<Library>,
     /// What could not be read.
     pub ignored: Vec<String>,
-    pub(super) setting: Rc<Setting>,
+    pub(super) setting: Arc<Setting>,
     /// One force with nothing in it but what it must have.
     pub(super) empty: Roster,
     /// What that force may take, with the hidden entries last.

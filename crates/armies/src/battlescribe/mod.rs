@@ -27,7 +27,9 @@ pub use self::{
     catalogue::Catalogue,
     list::UnitBuilders,
     lookup::Offer,
+    options::{Reach, Route},
     order::Order,
+    tree::Office,
     wish::{Answer, Strictness, Wish},
 };
 use crate::{

@@ -41,6 +41,8 @@ struct Place {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
     None,
+    /// The lists that cost nothing to open.
+    Free,
     /// All but the units within it, such as detachments.
     Options,
     Units,
@@ -65,6 +67,8 @@ impl Search {
             let Place { from, steps, bought, officer, is_magic } = inside.clone();
             inside.is_magic |= system.magic_items.fit(&offer.name);
             inside.officer = officer.or(Office::of(&offer.name, &offer.groups, has_a_model, system));
+            let is_free =
+                system.points(&offer.costs).unwrap_or(0.0) == 0.0 && !has_a_model && inside.officer == officer;
             let taken = selection.children.iter().find(|child| offer.is(child));
             match taken {
                 _ if !offer.has_options => {}
@@ -73,12 +77,10 @@ impl Search {
                     self.look(order, child, &Place { from: child.id, steps: vec![], ..inside })?
                 }
                 Some(child) => self.look(order, child, &inside)?,
-                None if self.may_open(&offer, &inside) => {
+                None if self.may_open(&offer, &inside) && (is_free || self.reach != Reach::Free) => {
                     self.opened += 1;
                     let mut trial = order.clone();
                     let id = trial.take(selection.id, std::slice::from_ref(&offer.entry))?;
-                    let is_free =
-                        system.points(&offer.costs).unwrap_or(0.0) == 0.0 && !has_a_model && inside.officer == officer;
                     inside.bought.extend((!is_free).then(|| name_of(&offer.name)));
                     self.look(&trial, &trial.selection(id)?, &inside)?;
                 }
@@ -90,7 +92,7 @@ impl Search {
     }
 
     fn may_open(&self, offer: &Offer, place: &Place) -> bool {
-        let is_wanted = self.reach == Reach::Units || self.reach == Reach::Options && offer.kind != Kind::Unit;
+        let is_wanted = self.reach == Reach::Units || self.reach != Reach::None && offer.kind != Kind::Unit;
         is_wanted && !offer.hidden && self.opened < MAX_OPENED && place.bought.len() < MAX_DEPTH
     }
 }

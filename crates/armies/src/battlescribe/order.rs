@@ -1,9 +1,9 @@
 //! One unit from a catalogue, held as a selection in a roster.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rankfile_kernel::{Problem, setup::Aspect};
-use rankfile_roster::{EntryRef, ForceId, Offer, Parent, Roster, Selection, SelectionId};
+use rankfile_roster::{Breach, EntryRef, ForceId, Offer, Parent, Roster, Selection, SelectionId};
 use rankfile_rules::Ruleset;
 
 use super::{
@@ -42,7 +42,7 @@ pub struct Setting {
 #[derive(Clone, Debug)]
 pub struct Order {
     pub(super) roster: Roster,
-    pub(super) setting: Rc<Setting>,
+    pub(super) setting: Arc<Setting>,
     pub unit: SelectionId,
     /// The entry, and any options that make it the unit which was asked for: "Wizard", then "Master Wizard".
     pub(super) path: Vec<EntryRef>,
@@ -68,7 +68,7 @@ impl Setting {
 }
 
 impl Order {
-    pub(super) fn new(mut roster: Roster, setting: Rc<Setting>, path: Vec<EntryRef>) -> Result<Self, Problem> {
+    pub(super) fn new(mut roster: Roster, setting: Arc<Setting>, path: Vec<EntryRef>) -> Result<Self, Problem> {
         let unit = roster.choose(Parent::Force(setting.force), &path[0]).map_err(|error| setting.blame(error))?;
         let mut order = Self {
             roster,
@@ -118,7 +118,7 @@ impl Order {
     }
 
     pub fn is_of_the_same_catalogue(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.setting, &other.setting)
+        Arc::ptr_eq(&self.setting, &other.setting)
     }
 
     pub fn system(&self) -> &'static System {
@@ -190,16 +190,26 @@ impl Order {
         Ok(builders.collect())
     }
 
-    /// The same, with all that is reported of a unit which is asked for by itself.
+    /// The limits that it breaks by itself, whatever else its army holds.
+    pub fn breaches(&self) -> Result<Vec<Breach>, Problem> {
+        let mut breaches = self.roster.list().map_err(|error| self.setting.blame(error))?.breaches;
+        breaches.retain(|breach| breach.is_local);
+        if !breaches.is_empty() {
+            let selection = self.selection(self.unit)?;
+            let tree = Tree::new(&selection, self.system());
+            breaches.retain(|breach| tree.nodes.iter().any(|node| Some(node.selection.id) == breach.within));
+        }
+        Ok(breaches)
+    }
+
+    /// As [`Self::builders`], with all that is reported of a unit which is asked for by itself.
     pub fn finished_builders(&self, rules: &Ruleset) -> Result<Vec<UnitBuilder>, Problem> {
         let mut builders = self.builders()?;
-        let list = self.roster.list().map_err(|error| self.setting.blame(error))?;
+        let breaches = self.breaches()?;
         let selection = self.selection(self.unit)?;
         let tree = Tree::new(&selection, self.system());
-        let is_its = |id: SelectionId| tree.nodes.iter().any(|node| node.selection.id == id);
-        let breaches = list.breaches.iter().filter(|breach| breach.is_local && breach.within.is_some_and(is_its));
         if let Some(builder) = builders.first_mut() {
-            builder.breaches = breaches.map(|breach| sentence_of(&breach.text)).collect();
+            builder.breaches = breaches.iter().map(|breach| sentence_of(&breach.text)).collect();
             builder.assumed.extend(self.assumed.iter().map(|note| (Aspect::Name, note.clone())));
             builder.options = self.option_names()?;
             builder.notes.extend(self.setting.mismatch(rules).map(|note| (Aspect::Name, note)));

@@ -402,6 +402,11 @@ impl Granter<'_> {
 }
 
 impl Order {
+    pub fn take_an_option(&mut self, route: &Route, rules: &Ruleset) -> Result<Answer, Problem> {
+        Granter { order: self, rules, strictness: Strictness::Exact, taken: vec![], wished: vec![] }
+            .take(route, None, false)
+    }
+
     /// Gives it its number of models, and then answers each wish.
     pub fn fill(
         &mut self,

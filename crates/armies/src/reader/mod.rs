@@ -6,8 +6,10 @@ mod from_catalogue;
 #[cfg(test)]
 mod law;
 pub(crate) mod listing;
+pub(crate) mod shop;
 pub(crate) mod unit_form;
 mod uses;
+mod vary;
 
 use std::{
     collections::HashMap,

@@ -132,7 +132,7 @@ pub(crate) fn fight_every_melee(referee: &mut Referee) {
     let fighter = |&id: &UnitId| Fighter { id, unit: units::get(then, id), charisma: 0 };
     let fighters = engaged.each_ref().map(|units| units.iter().map(fighter).collect());
     let sides = engaged.each_ref().map(|units| units.iter().map(|&unit| FighterState::on(&before, unit)).collect());
-    let mut melee = Melee { rules: &setup.rules, fighters, blows: all_blows, checks_morale: false, advantage: None };
+    let mut melee = Melee { rules: &setup.rules, fighters, blows: all_blows, checks_morale: false, advantages: vec![] };
     referee.absorb(|log| roll_round(&mut melee, sides, log));
     bury(referee);
 }

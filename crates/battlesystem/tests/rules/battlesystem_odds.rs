@@ -24,7 +24,7 @@ proptest! {
         let mut matchup = Matchup::new(rules.battlesystem().unwrap(), [&units[0], &units[1]]);
         (matchup.charger, matchup.arc) = ([None, Some(Side::A), Some(Side::B)][charger], [UnitArc::Front, UnitArc::Flank, UnitArc::Rear][arc]);
         [matchup.is_uphill[0], matchup.is_uphill[1], matchup.opening[0].is_shaken, matchup.opening[1].is_shaken] = flags;
-        let odds = exact(&matchup, rounds).unwrap(); let sampled = simulate(&matchup, rounds, TRIALS, 1, |_| {});
+        let odds = exact(&matchup, rounds).unwrap(); let sampled = simulate(&matchup, rounds, TRIALS, 1);
         let figures = |odds: &rankfile_odds::Odds| {
             let end = &odds.end; let round = &odds.first_round;
             let losses = [&round.a_losses, &round.b_losses].map(|losses| running_totals(losses, 8)).concat();

@@ -229,6 +229,10 @@ impl Board {
         }
     }
 
+    pub(crate) fn forget_this_phases_losses(&mut self) {
+        self.pieces.iter_mut().for_each(|piece| (piece.lost_this_phase, piece.wounds_lost_this_phase) = (0, 0));
+    }
+
     pub fn engagements_of(&self, unit: UnitId) -> impl Iterator<Item = &Engagement> {
         self.engagements.iter().filter(move |engagement| engagement.units.contains(&unit)).take(self[unit].foes.into())
     }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use rankfile_dice::Distribution;
 use smallvec::SmallVec;
 
-use super::tally::Tally;
+use super::{RoundEnd, Tally};
 use crate::{event::Log, side::Side};
 
 /// A combat at one moment of a round.
@@ -51,14 +51,13 @@ pub enum Step<Stage, Roll> {
     End(RoundEnd),
 }
 
-/// Each array is by side.
+/// What a side need no longer remember once a step is over. States that differ only in that can then be weighed as one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct RoundEnd {
-    pub loser: Option<Side>,
-    /// None of its units is left in the fight.
-    pub beaten: [bool; 2],
-    pub broke: [bool; 2],
-    pub shaken: [bool; 2],
+pub struct Forget {
+    /// What has been scored against it beyond its wounds.
+    pub extra_score: bool,
+    /// Where its models have fallen in this round.
+    pub casualties: bool,
 }
 
 /// Something that befalls one side: an attack, or a test of its own.
@@ -86,7 +85,7 @@ pub type Actions<H> = SmallVec<[Action<H>; 2]>;
 
 /// A game's rules for a round. It takes `&mut self` only to keep what it works out.
 pub trait Round {
-    type Units: Clone + Eq + Hash;
+    type Units: Clone + Eq + Hash + Send + Sync;
     type Stage: Clone + Eq + Hash;
     /// All of a side that [`Self::compare`] tells apart.
     type Standing: Clone + Eq + Hash;
@@ -106,9 +105,21 @@ pub trait Round {
     }
     /// Without what has been lost or regained outside the combat result.
     fn wounds(units: &Self::Units) -> u16;
+    /// The wounds of all but the main body of a side. The odds take states that share it together, which is quicker.
+    fn other_wounds(_units: &Self::Units) -> u16 {
+        0
+    }
     /// How far a side is from the end of the fight, other than by its wounds. Spending something brings it nearer.
     fn reserves(_units: &Self::Units) -> i32 {
         0
+    }
+    /// What a side may forget after the attacks of a stage.
+    fn may_forget(&mut self, _stage: &Self::Stage, _side: Side) -> Forget {
+        Forget::default()
+    }
+    /// The side without that, and how many wounds the forgotten score counts as.
+    fn forget(units: &Self::Units, _what: Forget) -> (Self::Units, i32) {
+        (units.clone(), 0)
     }
     /// Whether all that follows from a stage is the same in every round of a fight, so that the odds may share it.
     fn is_alike_in_every_round(stage: &Self::Stage) -> bool;

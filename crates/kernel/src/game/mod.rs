@@ -48,11 +48,29 @@ impl<S: AnySetup> Game<S> {
 
     /// The game at its first decision, and what happened on the way there.
     pub fn start(setup: Arc<S>, cup: Cup) -> (Self, Vec<Event>) {
+        let (game, mut events) = Self::open(setup, Log::new(cup));
+        game.edition().with_narrator(|narrator| narrator.narrate(&mut events));
+        (game, events)
+    }
+
+    /// As [`Self::start`], and quicker, for when nobody will read what happened.
+    #[doc(hidden)]
+    pub fn start_untold(setup: Arc<S>, cup: Cup) -> Self {
+        Self::open(setup, Log { is_narrated: false, ..Log::new(cup) }).0
+    }
+
+    fn open(setup: Arc<S>, mut log: Log) -> (Self, Vec<Event>) {
         let mut board = setup.edition().empty_board();
-        let mut log = Log::new(cup);
         setup.edition().open(&mut board, &mut log);
-        setup.edition().with_narrator(|narrator| narrator.narrate(&mut log.events));
         (Self { setup, board, cup: log.cup }, log.events)
+    }
+
+    /// The same game with its board changed, by no rule. Any losses are taken to be from an earlier phase.
+    #[doc(hidden)]
+    pub fn changed(&self, changes: impl IntoIterator<Item = crate::board::Change>) -> Self {
+        let mut board = self.board.with(changes);
+        board.forget_this_phases_losses();
+        Self { setup: self.setup.clone(), board, cup: self.cup.clone() }
     }
 
     pub fn setup(&self) -> &Arc<S> {

@@ -19,13 +19,29 @@ impl<S: AnySetup> Game<S> {
     /// Plays orders until one is refused. An order for a later step closes the steps before it, and a question that
     /// the orders leave open takes its plainest answer. A refused order closes no step.
     pub fn follow(&mut self, orders: &[Order]) -> Played {
+        self.follow_from(&mut orders.iter().copied().enumerate().rev().collect(), true)
+    }
+
+    /// The same, but it passes over each order that is refused, and tells nothing. Returns the places of those orders.
+    #[doc(hidden)]
+    pub fn follow_what_can_be(&mut self, orders: &[Order]) -> Vec<usize> {
         let mut waiting: Vec<(usize, Order)> = orders.iter().copied().enumerate().rev().collect();
+        let mut passed_over = vec![];
+        while let Some((refused, _)) = self.follow_from(&mut waiting, false).refused {
+            let Some(place) = waiting.iter().position(|order| order.0 == refused) else { break };
+            passed_over.push(waiting.remove(place).0);
+        }
+        passed_over
+    }
+
+    /// `waiting` has the next order last, and each with its place in the list. Those that are carried out leave it.
+    fn follow_from(&mut self, waiting: &mut Vec<(usize, Order)>, is_narrated: bool) -> Played {
         let mut entries = vec![];
         let mut before_closing: Option<(Self, usize)> = None;
         loop {
             let next = waiting.last().map(|&(_, order)| order);
             let (place, order) = match (self.pending(), next) {
-                (Pending::Answer { question, .. }, _) => match self.find_answer(&waiting, question) {
+                (Pending::Answer { question, .. }, _) => match self.find_answer(waiting, question) {
                     Some(index) => (Some(index), waiting[index].1),
                     None => (None, self.plainest()),
                 },
@@ -42,8 +58,8 @@ impl<S: AnySetup> Game<S> {
                 }
                 (_, Some(next)) => (Some(waiting.len() - 1), next),
             };
-            match self.apply(order) {
-                Ok(events) => entries.push(Entry::new(order, events)),
+            match self.carry_out(order, is_narrated) {
+                Ok(events) => entries.extend(is_narrated.then(|| Entry::new(order, events))),
                 Err(refusal) => {
                     if let Some((game, length)) = before_closing {
                         *self = game;

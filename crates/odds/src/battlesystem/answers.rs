@@ -2,10 +2,13 @@
 
 use rankfile_battlesystem::{Matchup, SideState};
 use rankfile_dice::Distribution;
-use rankfile_kernel::Side;
+use rankfile_kernel::{
+    Side,
+    combat::{Ending, Fight, RoundEnd},
+};
 use rustc_hash::FxHashMap;
 
-use crate::counts::{NEITHER, loser_among};
+use crate::totals::{NEITHER, Sum, Totals, When};
 
 pub struct Answers<'a> {
     pub matchup: &'a Matchup<'a>,
@@ -60,7 +63,7 @@ impl<'a> Answers<'a> {
 }
 
 /// The side that alone is destroyed, or else the one that took more hits.
-pub fn loser_of_the_round(after: [SideState; 2], hits: [u16; 2]) -> usize {
+fn loser_of_the_round(after: [SideState; 2], hits: [u16; 2]) -> usize {
     match after.map(|state| state.left) {
         [0, 0] => NEITHER,
         [0, _] => 0,
@@ -70,7 +73,54 @@ pub fn loser_of_the_round(after: [SideState; 2], hits: [u16; 2]) -> usize {
     }
 }
 
-/// Who has lost the melee, if it has ended.
-pub fn loser(now: [SideState; 2]) -> Option<usize> {
-    loser_among(now.map(SideState::is_out))
+/// `None` if the melee goes on.
+pub fn ending(now: [SideState; 2]) -> Option<Ending> {
+    match now.map(SideState::is_out) {
+        [false, false] => None,
+        [true, true] => Some(Ending::BothDestroyed),
+        [_, is_b] => Some(if is_b { Ending::AWins } else { Ending::BWins }),
+    }
+}
+
+/// By side, then by the hits that it can still take, and then by whether it has routed.
+pub struct Stood<Weight>([Vec<[Weight; 2]>; 2]);
+
+impl<Weight: Copy + Default + PartialEq + std::ops::AddAssign> Stood<Weight> {
+    pub fn new(matchup: &Matchup) -> Self {
+        Self(matchup.opening.map(|state| vec![Default::default(); usize::from(state.left) + 1]))
+    }
+
+    #[inline]
+    pub fn add(&mut self, now: [SideState; 2], weight: Weight) {
+        for (stood, state) in self.0.iter_mut().zip(now) {
+            stood[usize::from(state.left)][usize::from(state.is_routed)] += weight;
+        }
+    }
+
+    /// Adds up how each unit has come out of it.
+    pub fn judge<S: Sum<Weight = Weight>>(&self, when: When, matchup: &Matchup, totals: &mut Totals<S>) {
+        let (mut judge, mut sides) = (matchup.judge(), matchup.start().1);
+        for side in Side::BOTH {
+            let weights = self.0[side].as_flattened().iter().enumerate();
+            for (place, &weight) in weights.filter(|entry| *entry.1 != Weight::default()) {
+                sides[side][0].state =
+                    SideState { left: (place / 2) as u16, is_shaken: false, is_routed: place % 2 == 1 };
+                totals.add_an_outcome(when, side, 0, &judge(side, 0, &sides[side], &RoundEnd::default()), weight);
+            }
+        }
+    }
+}
+
+/// Counts a first round that has left the sides so.
+#[inline]
+pub fn add_a_first_round<S: Sum>(totals: &mut Totals<S>, after: [SideState; 2], hits: [u16; 2], weight: S::Weight) {
+    totals.loses_first[loser_of_the_round(after, hits)].count(weight);
+    for side in Side::BOTH {
+        totals.add_losses(side, hits[side].into(), weight);
+        if after[side].is_routed {
+            totals.breaks_first[side].count(weight);
+        } else if after[side].is_shaken && !after[side].is_out() {
+            totals.shaken_first[side].count(weight);
+        }
+    }
 }

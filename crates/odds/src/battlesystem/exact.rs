@@ -3,11 +3,15 @@
 use rankfile_battlesystem::{Matchup, SideState};
 use rankfile_kernel::{Side, combat::RolledFight};
 
-use super::answers::{Answers, loser, loser_of_the_round};
-use crate::{End, FirstRound, Method, Odds, counts::NEITHER, limits::MAX_NUMBERS};
+use super::answers::{Answers, Stood, add_a_first_round, ending};
+use crate::{
+    Odds, Question,
+    limits::MAX_LISTED,
+    totals::{Totals, When},
+};
 
-/// The sums after which it gives up, if the estimate was too low.
-const MAX_WORK: usize = 400_000_000;
+/// The work of one outcome of a round, which goes through the morale checks of both sides.
+const OUTCOME: u64 = 40;
 /// A state less likely than this is dropped, and so is a whole melee that is less likely to be going on.
 const NEGLIGIBLE: f64 = 1e-20;
 const ALL_BUT_OVER: f64 = 1e-14;
@@ -17,46 +21,59 @@ type Chances = Vec<[f64; 4]>;
 
 struct Solver<'a> {
     answers: Answers<'a>,
-
-    first_round: FirstRound,
-    /// By who lost.
-    ended: [f64; 3],
-    rounds: f64,
+    totals: Totals<f64>,
+    /// By [`When`].
+    stood: [Stood<f64>; 2],
+    /// The round that is being fought.
+    round: u32,
     dropped: f64,
-    work: usize,
+    work: u64,
+    max_work: u64,
 }
 
-/// The exact odds after so many rounds, or to the end. `None` if the melee is too large to weigh.
-pub fn weigh(matchup: &Matchup, rounds: Option<u32>) -> Option<Odds> {
-    let answers = Answers::new(matchup);
+/// `cost` is the work that it is expected to take. `None` if it proves too large for the question's budget.
+pub fn weigh(matchup: &Matchup, question: &Question, cost: f64) -> Option<Odds> {
     let whole = matchup.opening.map(|state| usize::from(state.left));
-    let size = Some((whole[0] + 1) * (whole[1] + 1)).filter(|&size| size <= MAX_NUMBERS)?;
-
-    let first_round = FirstRound { a_shaken: Some(0.0), b_shaken: Some(0.0), ..FirstRound::default() };
-    let mut solver = Solver { answers, first_round, ended: [0.0; 3], rounds: 0.0, dropped: 0.0, work: 0 };
+    let size = Some((whole[0] + 1) * (whole[1] + 1))
+        .filter(|&size| 2 * size * size_of::<[f64; 4]>() <= question.budget.memory)?;
+    let mut solver = Solver {
+        answers: Answers::new(matchup),
+        totals: Totals::new(matchup),
+        stood: [0; 2].map(|_| Stood::new(matchup)),
+        round: 1,
+        dropped: 0.0,
+        work: 0,
+        max_work: question.budget.limit(),
+    };
     let mut going = vec![[0.0; 4]; size];
     let mut opening = [0.0; 4];
     opening[shaken_bits(matchup.opening)] = 1.0;
     solver.fight(size - 1, opening, Pass::First, &mut going)?;
-    let is_endless = rounds.is_none() && matchup.is_endless();
-    match rounds {
-        Some(rounds) => solver.fight_on(&mut going, rounds - 1)?,
-        None if is_endless => {}
-        // Strength only falls, so one sweep from the top meets each state after all that lead to it.
-        None => (0..size).rev().try_for_each(|place| {
-            solver.fight(place, std::mem::take(&mut going[place]), Pass::UntilAHit, &mut going)
-        })?,
+    let is_endless = question.rounds.is_none() && matchup.is_endless();
+    let mut goes_on = !is_endless;
+    while goes_on && question.wants_another_round(solver.round, solver.work, cost) {
+        goes_on = solver.fight_a_round(&mut going)?;
     }
-    let Solver { first_round, ended, dropped, .. } = solver;
-    let end = End {
-        a_wins: ended[1].min(1.0),
-        b_wins: ended[0].min(1.0),
-        both_destroyed: ended[NEITHER].min(1.0),
-        undecided: total(&going).min(1.0),
-        mean_rounds: (!is_endless).then_some(solver.rounds),
-        slain: Default::default(),
-    };
-    Some(Odds { method: Method::Exact { dropped }, first_round, end })
+    let listed = if goes_on { solver.round.min(question.most_listed()) } else { question.most_listed() };
+    if goes_on && question.rounds.is_none() {
+        solver.round = MAX_LISTED + 1;
+        // Strength only falls, so one sweep from the top meets each state after all that lead to it.
+        (0..size).rev().try_for_each(|place| {
+            solver.fight(place, std::mem::take(&mut going[place]), Pass::UntilAHit, &mut going)
+        })?;
+    }
+    let Solver { mut totals, stood: [first, mut last], dropped, .. } = solver;
+    for (place, chances) in going.iter().enumerate() {
+        let left = [place / (whole[1] + 1), place % (whole[1] + 1)];
+        last.add(
+            left.map(|left| SideState { left: left as u16, is_shaken: false, is_routed: false }),
+            chances.iter().sum(),
+        );
+    }
+    totals.unfinished = total(&going);
+    first.judge(When::FirstRound, matchup, &mut totals);
+    last.judge(When::End, matchup, &mut totals);
+    Some(totals.report(dropped, listed, question.rounds.is_some()))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,20 +93,20 @@ fn total(chances: &Chances) -> f64 {
 }
 
 impl Solver<'_> {
-    fn fight_on(&mut self, going: &mut Chances, rounds: u32) -> Option<()> {
-        for _ in 0..rounds {
-            let before = std::mem::replace(going, vec![[0.0; 4]; going.len()]);
-            if total(&before) < ALL_BUT_OVER {
-                self.dropped += total(&before);
-                break;
-            }
-            self.work += before.len();
-            before
-                .into_iter()
-                .enumerate()
-                .try_for_each(|(place, chances)| self.fight(place, chances, Pass::Later, going))?;
+    /// Returns false if the melee was all but over.
+    fn fight_a_round(&mut self, going: &mut Chances) -> Option<bool> {
+        let before = std::mem::replace(going, vec![[0.0; 4]; going.len()]);
+        if total(&before) < ALL_BUT_OVER {
+            self.dropped += total(&before);
+            return Some(false);
         }
-        Some(())
+        self.round += 1;
+        self.work += 4 * before.len() as u64;
+        before
+            .into_iter()
+            .enumerate()
+            .try_for_each(|(place, chances)| self.fight(place, chances, Pass::Later, going))?;
+        Some(true)
     }
 
     /// The hits of so many attacks on a unit that can take only `max`.
@@ -111,7 +128,7 @@ impl Solver<'_> {
                 self.hits(second, attacks, left[first]).into_iter().map(|(dealt, also)| (pair(dealt), chance * also)),
             );
         }
-        self.work = Some(self.work + 4 * outcomes.len()).filter(|&work| work <= MAX_WORK)?;
+        self.work = Some(self.work + OUTCOME * outcomes.len() as u64).filter(|&work| work <= self.max_work)?;
         Some(outcomes)
     }
 
@@ -130,7 +147,7 @@ impl Solver<'_> {
             let hurts: f64 = outcomes.iter().map(|outcome| outcome.1).sum();
             chances = chances.map(|chance| chance / hurts);
         }
-        self.rounds += chances.iter().sum::<f64>();
+        self.totals.rounds += chances.iter().sum::<f64>();
         // By side and then by the hits taken: what it is left as if it was in good order, and if it was shaken.
         let fates = Side::BOTH.map(|side| {
             let most = outcomes.iter().map(|outcome| outcome.0[side]).max().unwrap_or(0);
@@ -148,36 +165,23 @@ impl Solver<'_> {
                 let [of_a, of_b] = [0, 1].map(|side| &fates[side][usize::from(hits[side])][bits >> side & 1]);
                 for (&(a, one), &(b, other)) in of_a.iter().flat_map(|a| of_b.iter().map(move |b| (a, b))) {
                     let chance = from * chance * one * other;
-                    match loser([a, b]) {
-                        Some(loser) => self.ended[loser] += chance,
+                    match ending([a, b]) {
+                        _ if chance == 0.0 => continue,
+                        Some(ending) => {
+                            self.totals.add_an_ending(ending, self.round, chance);
+                            self.stood[When::End as usize].add([a, b], chance);
+                        }
                         None => {
                             going[usize::from(a.left) * stride + usize::from(b.left)][shaken_bits([a, b])] += chance
                         }
                     }
                     if pass == Pass::First {
-                        self.note_the_first_round([a, b], hits, chance);
+                        add_a_first_round(&mut self.totals, [a, b], hits, chance);
+                        self.stood[When::FirstRound as usize].add([a, b], chance);
                     }
                 }
             }
         }
         Some(())
-    }
-
-    fn note_the_first_round(&mut self, after: [SideState; 2], hits: [u16; 2], chance: f64) {
-        let FirstRound { a_losses, b_losses, a_wins, draw, b_wins, a_breaks, b_breaks, a_shaken, b_shaken, .. } =
-            &mut self.first_round;
-        let add = |sum: &mut f64| *sum = (*sum + chance).min(1.0);
-        add([b_wins, a_wins, draw][loser_of_the_round(after, hits)]);
-        for (side, (losses, breaks, shaken)) in
-            [(a_losses, a_breaks, a_shaken), (b_losses, b_breaks, b_shaken)].into_iter().enumerate()
-        {
-            losses.resize(losses.len().max(usize::from(hits[side]) + 1), 0.0);
-            add(&mut losses[usize::from(hits[side])]);
-            if after[side].is_routed {
-                add(breaks);
-            } else if after[side].is_shaken && !after[side].is_out() {
-                shaken.iter_mut().for_each(add);
-            }
-        }
     }
 }

@@ -7,26 +7,41 @@ mod sample;
 
 pub use rankfile_battlesystem::Matchup;
 use rankfile_battlesystem::Ruleset;
-use rankfile_battlesystem::{AttackRoll, Unit};
+use rankfile_battlesystem::{AttackRoll, SideState, Unit};
 use rankfile_kernel::board::Strain;
 
-use crate::{Odds, ShotMethod, ShotOdds, general, limits::BATTLESYSTEM_BUDGET, trials_for};
+use crate::{Budget, Odds, Question, ShotMethod, ShotOdds, Watcher, general};
+
+/// The work of each multiplication that the fast path is estimated to take.
+const MULTIPLICATION: f64 = 3.0;
+
+/// Each number of hits that a volley can leave, with its chance and the chance that the target then fails a check.
+pub(crate) fn aftermaths(
+    rules: &Ruleset,
+    volley: &AttackRoll,
+    target: &Unit,
+    before: SideState,
+    charisma: i32,
+) -> Vec<(u16, f64, f64)> {
+    let fails = |hits: u16| {
+        let strain = volley.strain(Strain::default(), target, before.left, hits);
+        let check = target.check_after(rules, strain, before.left - hits, before.is_shaken, charisma);
+        check.map_or(0.0, |check| 1.0 - check.chance_to_pass())
+    };
+    volley.weigh(rules, before.left).iter().map(|(hits, chance)| (hits as u16, chance, fails(hits as u16))).collect()
+}
 
 /// What one volley does to a unit that is whole. `charisma` is the modifier of any commander near it.
 pub fn shoot(rules: &Ruleset, volley: &AttackRoll, target: &Unit, is_shaken: bool, charisma: i32) -> ShotOdds {
-    let whole = target.figures().wounds;
-    let losses = volley.weigh(rules, whole);
-    let fails = |hits: u16| {
-        let strain = volley.strain(Strain::default(), target, whole, hits);
-        target
-            .check_after(rules, strain, whole - hits, is_shaken, charisma)
-            .map_or(0.0, |check| 1.0 - check.chance_to_pass())
-    };
+    let whole = SideState { left: target.figures().wounds, is_shaken, is_routed: false };
+    let losses = volley.weigh(rules, whole.left);
     ShotOdds {
         method: ShotMethod::Exact,
         losses: losses.chances().iter().map(|chance| chance.min(1.0)).collect(),
         mean: losses.mean(),
-        panic: losses.iter().fold(0.0, |sum, (hits, chance)| sum + chance * fails(hits as u16)),
+        panic: aftermaths(rules, volley, target, whole, charisma)
+            .iter()
+            .fold(0.0, |sum, (_, chance, fails)| sum + chance * fails),
         misfire: 0.0,
         slain: Default::default(),
         aim: None,
@@ -34,17 +49,30 @@ pub fn shoot(rules: &Ruleset, volley: &AttackRoll, target: &Unit, is_shaken: boo
     }
 }
 
-/// The exact odds after so many rounds, or to the end. `None` if the melee is too large to weigh.
+fn weigh(matchup: &Matchup, question: &Question) -> Option<Odds> {
+    let cost = MULTIPLICATION * general::rough_multiplications(matchup, question.rounds);
+    (cost <= question.budget.work).then(|| exact::weigh(matchup, question, cost))?
+}
+
+/// The exact odds after so many rounds, or to the end. `None` if the melee is too large to weigh at once.
 pub fn exact(matchup: &Matchup, rounds: Option<u32>) -> Option<Odds> {
-    (general::cost_to_weigh(matchup, rounds) <= BATTLESYSTEM_BUDGET).then(|| exact::weigh(matchup, rounds))?
+    let question = Question::new(rounds, Budget::QUICK);
+    match matchup.allies.is_empty() {
+        true => weigh(matchup, &question),
+        false => general::weigh(matchup, &general::Opening::of(matchup), &question),
+    }
 }
 
-/// One seed gives one answer on any number of threads. `progress` is called for each batch of trials as it ends.
-pub fn simulate(matchup: &Matchup, rounds: Option<u32>, trials: u64, seed: u64, progress: impl Fn(u64) + Sync) -> Odds {
-    sample::sample(matchup, rounds, trials.max(1), seed, progress)
+/// One seed gives one answer on any number of threads.
+pub fn simulate(matchup: &Matchup, rounds: Option<u32>, trials: u64, seed: u64) -> Odds {
+    answer(matchup, &Question { simulate: Some(trials), seed, ..Question::new(rounds, Budget::QUICK) }, &())
 }
 
-/// How many times a melee that is too large to weigh can be simulated in a few seconds.
-pub fn affordable_trials(matchup: &Matchup, rounds: Option<u32>) -> u64 {
-    trials_for(general::cost_of_a_trial(matchup, rounds))
+/// The exact odds if they are estimated to fit the question's budget, and otherwise as many samples as do.
+pub fn answer(matchup: &Matchup, question: &Question, watcher: &dyn Watcher) -> Odds {
+    if !matchup.allies.is_empty() {
+        return general::answer(matchup, &general::Opening::of(matchup), question, watcher);
+    }
+    let exact = question.simulate.is_none().then(|| weigh(matchup, question));
+    exact.flatten().unwrap_or_else(|| sample::sample(matchup, question, watcher))
 }

@@ -1,54 +1,88 @@
 //! A melee sampled. All of a side's hits in a round are one draw.
 
+use std::ops::Range;
+
 use rankfile_battlesystem::{Matchup, SideState};
 use rankfile_dice::{Alias, Generator};
 use rankfile_kernel::{Side, combat::RolledFight};
 
-use super::answers::{Answers, loser, loser_of_the_round};
-use crate::{MAX_ROUNDS, Odds, counts::Counts};
+use super::answers::{Answers, Stood, add_a_first_round, ending};
+use crate::{
+    MAX_ROUNDS, Odds, Question, Watcher,
+    totals::{Moments, Sum, Totals, When},
+    trials::{self, gather},
+};
+
+/// The work of one round.
+const ROUND: f64 = 90.0;
 
 struct Sampler<'a> {
     answers: Answers<'a>,
     /// By side, and then by the number of its attacks.
     hits: [Vec<Option<Alias>>; 2],
+    max_rounds: u32,
+    is_endless: bool,
+    totals: Totals<Moments>,
+    /// By [`When`].
+    stood: [Stood<u64>; 2],
+    rounds_fought: u64,
 }
 
-pub fn sample(matchup: &Matchup, rounds: Option<u32>, trials: u64, seed: u64, progress: impl Fn(u64) + Sync) -> Odds {
-    let mut empty = Counts::new(matchup.opening.map(|state| state.left.into()), vec![]);
-    empty.shaken_first = Some([0; 2]);
-    let max_rounds = rounds.unwrap_or(MAX_ROUNDS);
-    let is_endless = matchup.is_endless();
-    let sampler = || Sampler { answers: Answers::new(matchup), hits: Default::default() };
-    let batch = |sampler: &mut Sampler, size, generator: &mut Generator, counts: &mut Counts| {
-        for _ in 0..size {
-            let fought = sampler.fight(if is_endless { 1 } else { max_rounds }, generator, counts);
-            counts.add_rounds(fought.unwrap_or(max_rounds), 1);
-        }
+pub fn sample(matchup: &Matchup, question: &Question, watcher: &dyn Watcher) -> Odds {
+    const PILOT: u64 = 32;
+    let sampler = || Sampler {
+        answers: Answers::new(matchup),
+        hits: Default::default(),
+        max_rounds: question.rounds.unwrap_or(MAX_ROUNDS),
+        is_endless: matchup.is_endless(),
+        totals: Totals::new(matchup),
+        stood: [0; 2].map(|_| Stood::new(matchup)),
+        rounds_fought: 0,
     };
-    empty.gather(trials, seed, sampler, batch, progress).report(trials, seed, rounds.is_some())
+    let affordable = || {
+        let mut pilot = sampler();
+        trials::Sampler::fight_a_batch(&mut pilot, 0, PILOT, 0);
+        question.budget.trials_at(question.budget.work, ROUND * (1.0 + pilot.rounds_fought as f64 / PILOT as f64))
+    };
+    let trials = question.simulate.unwrap_or_else(affordable).max(1);
+    watcher.expect(trials);
+    let totals = gather(sampler(), sampler, 0..trials, question.seed, watcher);
+    totals.report(trials, question.seed, question.most_listed(), question.rounds.is_some())
+}
+
+impl trials::Sampler for Sampler<'_> {
+    const BATCH: u64 = 512;
+
+    fn fight(&mut self, trials: Range<u64>, generator: &mut Generator) {
+        trials.for_each(|_| self.fight_once(generator));
+    }
+
+    fn totals(mut self) -> Totals<Moments> {
+        for (when, stood) in [When::FirstRound, When::End].into_iter().zip(&self.stood) {
+            stood.judge(when, self.answers.matchup, &mut self.totals);
+        }
+        self.totals
+    }
 }
 
 impl Sampler<'_> {
-    /// Returns the round in which it ended, if it did.
-    fn fight(&mut self, max_rounds: u32, generator: &mut Generator, counts: &mut Counts) -> Option<u32> {
+    fn fight_once(&mut self, generator: &mut Generator) {
         let mut now = self.answers.matchup.opening;
-        for round in 1..=max_rounds {
+        let ended = (1..=if self.is_endless { 1 } else { self.max_rounds }).find_map(|round| {
             let hits = self.round(&mut now, round == 1, generator);
+            self.rounds_fought += 1;
             if round == 1 {
-                counts.loses_first[loser_of_the_round(now, hits)] += 1;
-                for side in Side::BOTH {
-                    counts.losses[side][usize::from(hits[side])] += 1;
-                    counts.breaks_first[side as usize] += u64::from(now[side].is_routed);
-                    let is_shaken = now[side].is_shaken && !now[side].is_out();
-                    counts.shaken_first.iter_mut().for_each(|shaken| shaken[side] += u64::from(is_shaken));
-                }
+                add_a_first_round(&mut self.totals, now, hits, 1);
+                self.stood[When::FirstRound as usize].add(now, 1);
             }
-            if let Some(loser) = loser(now) {
-                counts.ended[loser] += 1;
-                return Some(round);
-            }
+            Some((ending(now)?, round))
+        });
+        match ended {
+            Some((ending, round)) => self.totals.add_an_ending(ending, round, 1),
+            None => self.totals.unfinished.count(1),
         }
-        None
+        self.totals.rounds.add(ended.map_or(self.max_rounds, |ended| ended.1).into(), 1);
+        self.stood[When::End as usize].add(now, 1);
     }
 
     /// Returns the hits that each side took.

@@ -2,22 +2,25 @@
 //!
 //! Losses only grow, so one sweep in order settles a whole fight. A round that changes nothing is a geometric series.
 
-use std::collections::BTreeMap;
+use rankfile_kernel::Side;
 
-use rankfile_dice::Distribution;
-
-use super::{grid::Blows, verdict::Verdict};
-use crate::{
-    End, FirstRound, Method, Odds,
-    counts::NEITHER,
-    limits::{DENSE_BUDGET, MAX_DROPPED, MAX_LIKELY_ROUNDS, MAX_NUMBERS, max_work},
+use super::{
+    grid::{Blows, Run},
     plan::{Lost, Plan},
+    stood::{ENDINGS, Stood, UNFINISHED},
+    unsettled::Unsettled,
+    verdict::{Verdict, Verdicts},
+};
+use crate::{
+    Odds, Question,
+    limits::{Ledger, MAX_LIKELY_ROUNDS, MAX_LISTED},
+    totals::{Totals, When},
 };
 
-/// The chance below which an outcome is not followed. Each one that is let go is added up.
-pub const FLOOR: f64 = 1e-22;
+/// The work of one outcome at one step of a round.
+const OUTCOME: f64 = 0.25;
 
-/// Roughly how many multiplications the exact odds take: the states that rounds start from, times the outcomes of each.
+/// Roughly the work of the exact odds: the states that rounds start from, times the outcomes of each.
 fn cost_to_weigh(plan: &Plan, rounds: Option<u32>) -> f64 {
     // Of a large volley, only some standard deviations either side of the mean are likely enough to follow.
     let spread = plan.reach.map(|reach| (reach as f64 + 1.0).min(7.0 * (reach as f64 + 1.0).sqrt()));
@@ -28,34 +31,33 @@ fn cost_to_weigh(plan: &Plan, rounds: Option<u32>) -> f64 {
         (0..rounds.min(MAX_LIKELY_ROUNDS)).map(|fought| states_after(fought.into())).sum()
     });
     let steps = plan.rounds[1..].iter().flat_map(|round| &round.cases).map(|case| case.steps.len()).sum::<usize>();
-    starts * spread[0] * spread[1] * steps as f64
+    starts * spread[0] * spread[1] * steps as f64 * OUTCOME
 }
 
-/// `None` if the fight is estimated to be too large.
-pub fn weigh(plan: &Plan, rounds: Option<u32>) -> Option<Odds> {
+/// `None` if the fight is estimated to be too large for the question's budget.
+pub fn weigh(plan: &Plan, question: &Question) -> Option<Odds> {
     let states = (plan.sides[0].wounds + 1) * (plan.sides[1].wounds + 1) * (plan.rounds.len() - 1);
-
     let max_attacks = plan.strikes().map(|strike| strike.max).max().unwrap_or(0);
     let ladders: usize = plan
         .blows
         .iter()
         .map(|&(_, target)| max_attacks * plan.reach[target] * plan.sides[target].wounds_each / 2)
         .sum();
-    if states > MAX_NUMBERS || ladders > 2 * MAX_NUMBERS || cost_to_weigh(plan, rounds) > DENSE_BUDGET {
+    let cost = cost_to_weigh(plan, question.rounds);
+    if 8 * (2 * states + ladders) > question.budget.memory / 2
+        || cost > question.budget.work && question.budget.floor == 0.0
+    {
         return None;
     }
-    let odds = Solver::new(plan, FLOOR).solve(rounds)?;
-    match odds.method {
-        Method::Exact { dropped } if dropped >= MAX_DROPPED => Solver::new(plan, 0.0).solve(rounds),
-        _ => Some(odds),
-    }
+    Solver::new(plan, question).solve(question, cost)
 }
 
 /// The chance of being in each state, by round, then b's losses, then a's. The first round has only one, so no room.
 struct States {
     chances: Vec<f64>,
     wounds: Lost,
-    /// The chance that the fight has ended, by who lost.
+    stood: Stood<f64>,
+    /// By who lost: the chance that the fight has ended, since these were last taken.
     ended: [f64; 3],
 }
 
@@ -64,167 +66,194 @@ impl States {
         ((round - 1) * (self.wounds[1] + 1) + lost[1]) * (self.wounds[0] + 1) + lost[0]
     }
 
-    /// Sends on the chances of a run of outcomes that starts at `after`, and returns the chance that ends there
-    /// instead.
+    /// Sends on the chances of a row of outcomes that starts at `after`. The sides have lost alike where a has lost `even`.
     #[inline]
-    fn settle(&mut self, after: Lost, chances: &[f64], run: &[Verdict]) -> f64 {
+    fn settle(&mut self, verdicts: &Verdicts, even: usize, mut after: Lost, mut row: &[f64]) {
+        while !row.is_empty() {
+            let run = verdicts.run(after, even, row.len());
+            let (chances, rest) = row.split_at(run.len());
+            self.settle_a_run(after, chances, run);
+            (row, after[0]) = (rest, after[0] + run.len());
+        }
+    }
+
+    #[inline]
+    fn settle_a_run(&mut self, after: Lost, chances: &[f64], run: &[Verdict]) {
         let lost = run[0].crumble(after);
-        let alive = if lost[1] < self.wounds[1] { self.wounds[0].saturating_sub(lost[0]).min(run.len()) } else { 0 };
+        let alive = self.wounds[0].saturating_sub(lost[0]).min(run.len());
+        let start = self.index(usize::from(run[0].next).max(1), lost);
+        let Some([of_a, of_b]) = self.stood.0.get_mut(usize::from(run[0].loser)) else { return };
         let mut ends = chances[alive..].iter().fold(0.0, |sum, chance| sum + chance);
-        if alive > 0 {
-            let start = self.index(run[0].next.into(), lost);
-            for ((state, chance), verdict) in self.chances[start..start + alive].iter_mut().zip(chances).zip(run) {
+        of_a[self.wounds[0]] += ends;
+        let outcomes = of_a[lost[0].min(self.wounds[0])..].iter_mut().zip(&chances[..alive]);
+        if lost[1] < self.wounds[1] && alive > 0 {
+            for (((stood, chance), state), verdict) in outcomes.zip(&mut self.chances[start..start + alive]).zip(run) {
                 let goes_on = chance * verdict.holds;
                 *state += goes_on;
+                *stood += chance - goes_on;
                 ends += chance - goes_on;
             }
+        } else {
+            for (stood, chance) in outcomes {
+                *stood += chance;
+                ends += chance;
+            }
         }
-        ends
+        of_b[lost[1].min(self.wounds[1])] += ends;
+        self.ended[usize::from(run[0].loser)] += ends;
+    }
+
+    /// Where the fights stand, both those that have ended and those that have not.
+    fn stood(&self) -> Stood<f64> {
+        let mut stood = Stood(self.stood.0.clone());
+        let [of_a, of_b] = &mut stood.0[UNFINISHED];
+        for (row, chances) in self.chances.chunks(self.wounds[0] + 1).enumerate() {
+            rankfile_dice::add_scaled(of_a, chances, 1.0);
+            of_b[row % (self.wounds[1] + 1)] += chances.iter().fold(0.0, |sum, chance| sum + chance);
+        }
+        stood
     }
 }
 
 struct Solver<'a> {
-    plan: &'a Plan,
+    plan: &'a Plan<'a>,
     blows: Blows<'a>,
+    unsettled: Unsettled,
     states: States,
-    floor: f64,
-    rounds_fought: f64,
+    totals: Totals<f64>,
+    /// On work and on bytes.
+    limits: (u64, usize),
 }
 
 impl<'a> Solver<'a> {
-    fn new(plan: &'a Plan, floor: f64) -> Self {
-        let mut states =
-            States { chances: vec![], wounds: plan.sides.each_ref().map(|side| side.wounds), ended: [0.0; 3] };
+    fn new(plan: &'a Plan<'a>, question: &Question) -> Self {
+        let wounds = plan.sides.each_ref().map(|side| side.wounds);
+        let mut states = States { chances: vec![], wounds, stood: Stood::new(plan), ended: [0.0; 3] };
         states.chances = vec![0.0; states.index(plan.rounds.len(), [0, 0])];
-        Self { plan, blows: Blows::new(plan), states, floor, rounds_fought: 0.0 }
-    }
-
-    fn solve(mut self, rounds: Option<u32>) -> Option<Odds> {
-        let first_round = self.first_round();
-        self.fight(0, [0, 0], 1.0)?;
-        self.blows.ledger.floor = self.floor;
-        let undecided = match rounds {
-            Some(rounds) => self.fight_more_rounds(rounds.saturating_sub(1))?,
-            None => self.fight_to_the_end()?,
-        };
-        let [b_wins, a_wins, both_destroyed] = self.states.ended.map(|chance| chance.min(1.0));
-        let mean_rounds = (rounds.is_some() || undecided == 0.0).then_some(self.rounds_fought);
-        let end =
-            End { a_wins, b_wins, both_destroyed, undecided: undecided.min(1.0), mean_rounds, slain: BTreeMap::new() };
-        Some(Odds { method: Method::Exact { dropped: self.blows.ledger.dropped }, first_round, end })
-    }
-
-    fn first_round(&mut self) -> FirstRound {
-        let round = &self.plan.rounds[0];
-        let mut losses = self.plan.reach.map(|reach| vec![0.0; reach + 1]);
-        let mut loses = [0.0; 3];
-        let mut breaks = [0.0; 3];
-        for (index, case) in round.cases.iter().enumerate() {
-            for (b, row) in self.blows.weigh(0, index, [0, 0], case.chance).rows() {
-                for (a, &chance) in row.iter().enumerate() {
-                    let verdict = round.verdicts.get([0, 0], [a, b]);
-                    losses[0][a] += chance;
-                    losses[1][b] += chance;
-                    loses[usize::from(verdict.loser)] += chance;
-                    if self.plan.are_both_left(verdict.crumble([a, b])) {
-                        breaks[usize::from(verdict.loser)] += chance * (1.0 - verdict.holds);
-                    }
-                }
-            }
-        }
-        let [a_losses, b_losses] = losses
-            .map(|losses| Distribution::from_chances(losses).chances().iter().map(|chance| chance.min(1.0)).collect());
-        let loses = loses.map(|chance: f64| chance.min(1.0));
-        FirstRound {
-            a_shaken: None,
-            b_shaken: None,
-            a_losses,
-            b_losses,
-            a_wins: loses[1],
-            draw: loses[NEITHER],
-            b_wins: loses[0],
-            a_breaks: breaks[0],
-            b_breaks: breaks[1],
-            slain: BTreeMap::new(),
+        Self {
+            plan,
+            blows: Blows::new(plan, Ledger::new(&question.budget)),
+            unsettled: Unsettled::new(plan.reach, wounds[0]),
+            states,
+            totals: Totals::new(plan.matchup),
+            limits: (question.budget.limit(), question.budget.memory / 4),
         }
     }
 
-    /// Every later state, each before any that it can lead to.
-    fn later_states(&self) -> impl Iterator<Item = (usize, Lost)> + use<> {
-        let [a, b] = self.states.wounds;
-        (1..self.plan.rounds.len())
-            .flat_map(move |round| (0..b).flat_map(move |b| (0..a).map(move |a| (round, [a, b]))))
-    }
-
-    /// Returns the chance of a deadlock.
-    fn fight_to_the_end(&mut self) -> Option<f64> {
-        let mut deadlock = 0.0;
-        for (round, lost) in self.later_states() {
-            let arrives = self.states.chances[self.states.index(round, lost)];
-            if arrives <= self.floor {
-                self.blows.ledger.dropped += arrives;
-            } else if self.plan.is_deadlock(round, lost) {
-                deadlock += arrives;
-            } else {
-                let verdict = self.plan.rounds[round].verdicts.get(lost, lost);
-                let repeats = verdict.crumbles == 0 && usize::from(verdict.next) == round;
-                let stays = if repeats { verdict.holds * self.blows.chance_of_no_wounds(round, lost) } else { 0.0 };
-                // What flows back into this state is never read again: the series has already counted it.
-                self.fight(round, lost, arrives / (1.0 - stays))?;
-            }
-        }
-        Some(deadlock)
-    }
-
-    /// Returns the chance that it is still going.
-    fn fight_more_rounds(&mut self, rounds: u32) -> Option<f64> {
-        let mut now = vec![0.0; self.states.chances.len()];
-        for _ in 0..rounds {
+    fn solve(mut self, question: &Question, cost: f64) -> Option<Odds> {
+        self.first_round();
+        let after_one_round = self.states.stood();
+        let (mut fought, mut now, mut goes_on) = (1, vec![], true);
+        while goes_on && question.wants_another_round(fought, self.blows.ledger.work, cost) {
+            fought += 1;
+            now.resize(self.states.chances.len(), 0.0);
             std::mem::swap(&mut now, &mut self.states.chances);
-            self.blows.ledger.work += now.len() as u64;
-            let is_over = now.iter().all(|&chance| chance <= self.floor);
-            for (round, lost) in self.later_states() {
-                match std::mem::take(&mut now[self.states.index(round, lost)]) {
-                    chance if chance <= self.floor => self.blows.ledger.dropped += chance,
-                    chance => self.fight(round, lost, chance)?,
-                }
-            }
-            if is_over {
-                break;
-            }
+            goes_on = self.sweep(Some(&mut now))?;
+            self.close_a_round(fought);
         }
-        Some(self.states.chances.iter().fold(0.0, |sum, chance| sum + chance))
+        if question.rounds.is_none() && goes_on {
+            self.sweep(None)?;
+            self.close_a_round(MAX_LISTED + 1);
+        }
+        let stood = self.states.stood();
+        self.totals.unfinished = stood.0[UNFINISHED][Side::B].iter().fold(0.0, |sum, chance| sum + chance);
+        Stood::judge([(When::FirstRound, &after_one_round), (When::End, &stood)], self.plan, &mut self.totals);
+        let listed = if goes_on { fought.min(question.most_listed()) } else { question.most_listed() };
+        Some(self.totals.report(self.blows.ledger.dropped, listed, question.rounds.is_some()))
     }
 
-    /// One round from one state, which is fought `weight` times on average. `None` once the fight proves too large.
-    fn fight(&mut self, round: usize, before: Lost, weight: f64) -> Option<()> {
-        self.rounds_fought += weight;
-        let states = &mut self.states;
-        let plan = &self.plan.rounds[round];
-        let mut cells = 0;
-        for (index, case) in plan.cases.iter().enumerate() {
-            // Summed apart, so that many small chances are not lost against one large total.
-            let mut a_loses = 0.0;
-            let mut b_loses = 0.0;
-            let mut both_die = 0.0;
-            for (b, mut row) in self.blows.weigh(round, index, before, weight * case.chance).rows() {
-                cells += row.len() as u64;
-                let mut after = [before[0], before[1] + b];
-                while !row.is_empty() {
-                    let run = plan.verdicts.run(before, after, row.len());
-                    let (chances, rest) = row.split_at(run.len());
-                    let ends = states.settle(after, chances, run);
-                    match run[0].loser {
-                        0 => a_loses += ends,
-                        1 => b_loses += ends,
-                        _ => both_die += ends,
-                    }
-                    (row, after[0]) = (rest, after[0] + run.len());
-                }
-            }
-            states.ended = [states.ended[0] + a_loses, states.ended[1] + b_loses, states.ended[NEITHER] + both_die];
+    fn close_a_round(&mut self, round: u32) {
+        for (ending, chance) in ENDINGS.into_iter().zip(std::mem::take(&mut self.states.ended)) {
+            self.totals.add_an_ending(ending, round, chance);
         }
-        self.blows.ledger.work += 2 * cells;
-        (self.blows.ledger.work <= max_work(DENSE_BUDGET) && self.blows.size() <= MAX_NUMBERS).then_some(())
+    }
+
+    fn first_round(&mut self) {
+        let Self { plan, blows, states, totals, .. } = self;
+        let round = &plan.rounds[0];
+        for (index, case) in round.cases.iter().enumerate() {
+            blows.weigh(0, index, [0, 0], case.chance, &mut |[first, b], run, weight| {
+                let mut chances = vec![0.0; run.len()];
+                run.add_to(&mut chances, weight);
+                for (a, &chance) in (first..).zip(&chances) {
+                    let verdict = round.verdicts.get([0, 0], [a, b]);
+                    totals.add_losses(Side::A, a, chance);
+                    totals.add_losses(Side::B, b, chance);
+                    totals.loses_first[usize::from(verdict.loser)] += chance;
+                    let breaks = totals.breaks_first.get_mut(usize::from(verdict.loser));
+                    if let Some(breaks) = breaks.filter(|_| plan.are_both_left(verdict.crumble([a, b]))) {
+                        *breaks += chance * (1.0 - verdict.holds);
+                    }
+                }
+                states.settle(&round.verdicts, b, [first, b], &chances);
+            });
+        }
+        totals.rounds = 1.0;
+        self.close_a_round(1);
+    }
+
+    /// Takes the later states in order, each before any that it can lead to. It fights one round from each of `now`, or
+    /// with none fights on to the end, and leaves only the deadlocks. Returns whether any state was fought from.
+    fn sweep(&mut self, mut now: Option<&mut Vec<f64>>) -> Option<bool> {
+        let [wounds_of_a, wounds_of_b] = self.states.wounds;
+        let mut has_fought = false;
+        for round in 1..self.plan.rounds.len() {
+            for b in 0..=wounds_of_b {
+                self.settle(round, b);
+                self.blows.ledger.set_the_floor();
+                self.blows.ledger.work += wounds_of_a as u64;
+                for a in (0..wounds_of_a).filter(|_| b < wounds_of_b) {
+                    let index = self.states.index(round, [a, b]);
+                    let chance = std::mem::take(&mut now.as_deref_mut().unwrap_or(&mut self.states.chances)[index]);
+                    if chance <= self.blows.ledger.floor {
+                        self.blows.ledger.dropped += chance;
+                    } else if now.is_some() {
+                        has_fought = true;
+                        self.fight(round, [a, b], chance);
+                    } else {
+                        self.states.chances[index] = self.fight_until_it_changes(round, [a, b], chance);
+                    }
+                }
+                // Settling early costs only time.
+                let last = if self.unsettled.size() > self.limits.1 { b + self.plan.reach[1] } else { b };
+                (b..=last.min(wounds_of_b)).for_each(|b| self.settle(round, b));
+                (self.blows.ledger.work <= self.limits.0 && self.blows.size() <= self.limits.1).then_some(())?;
+            }
+        }
+        Some(has_fought)
+    }
+
+    /// Returns the chance that stays, which is none unless it is a deadlock.
+    fn fight_until_it_changes(&mut self, round: usize, lost: Lost, chance: f64) -> f64 {
+        let verdict = self.plan.rounds[round].verdicts.get(lost, lost);
+        let repeats = verdict.crumbles == 0 && usize::from(verdict.next) == round;
+        let stays = if repeats { verdict.holds * self.blows.chance_of_no_wounds(round, lost) } else { 0.0 };
+        if stays > 0.5 && self.plan.is_deadlock(round, lost) {
+            return chance;
+        }
+        // What flows back into this state is not kept: the series has already counted it.
+        self.fight(round, lost, chance / (1.0 - stays));
+        self.settle(round, lost[1]);
+        0.0
+    }
+
+    /// One round from one state, which is fought `weight` times on average.
+    #[inline]
+    fn fight(&mut self, round: usize, before: Lost, weight: f64) {
+        self.totals.rounds += weight;
+        for (index, case) in self.plan.rounds[round].cases.iter().enumerate() {
+            let mut add = |more: Lost, run: Run, weight| self.unsettled.add(before, more, run, weight);
+            self.blows.weigh(round, index, before, weight * case.chance, &mut add);
+        }
+    }
+
+    /// Gives their verdicts to the outcomes in which b has lost so much.
+    #[inline]
+    fn settle(&mut self, round: usize, b: usize) {
+        let verdicts = &self.plan.rounds[round].verdicts;
+        self.unsettled.settle(b, |even, a, chances| {
+            self.blows.ledger.work += 40 + 4 * chances.len() as u64;
+            self.states.settle(verdicts, even, [a, b], chances);
+        });
     }
 }

@@ -5,13 +5,16 @@ use std::ops::Range;
 use rankfile_dice::add_scaled;
 use rankfile_kernel::Side;
 
-use super::step_losses::{StepLosses, StepTables};
-use crate::plan::{Case, Lost, Plan};
+use super::{
+    plan::{Case, Lost, Plan},
+    step_losses::{StepLosses, StepTables},
+};
+use crate::limits::Ledger;
 
 const UNKNOWN: u32 = u32::MAX;
 
 /// A row for each number of wounds that b loses in the round, and a column for each that a does.
-pub struct Grid {
+struct Grid {
     cells: Vec<f64>,
     stride: usize,
     /// Every cell outside these is zero.
@@ -33,26 +36,45 @@ impl Grid {
         &self.cells[row * self.stride..][..self.columns]
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = (usize, &[f64])> {
-        self.rows.clone().map(|row| (row, self.row(row)))
+    /// Adds chances along a row, from a column.
+    #[inline]
+    fn add(&mut self, [column, row]: Lost, run: Run, weight: f64) {
+        run.add_to(&mut self.cells[row * self.stride + column..], weight);
+        self.rows.end = self.rows.end.max(row + 1);
+        self.columns = self.columns.max(column + run.len());
     }
 }
+
+/// Chances, and then one more if it is above 0.
+#[derive(Clone, Copy)]
+pub struct Run<'a>(pub &'a [f64], pub f64);
+
+impl Run<'_> {
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.len() + usize::from(self.1 > 0.0)
+    }
+
+    #[inline]
+    pub fn add_to(self, sums: &mut [f64], weight: f64) {
+        add_scaled(sums, self.0, weight);
+        if let Some(sum) = sums.get_mut(self.0.len()) {
+            *sum += weight * self.1;
+        }
+    }
+}
+
+/// Is given a run of outcomes and a weight for them. The first has the losses that are given, and in each after it side
+/// a has lost one more.
+pub trait Sink: FnMut(Lost, Run, f64) {}
+
+impl<T: FnMut(Lost, Run, f64)> Sink for T {}
 
 /// One side's volleys in one step, found as they are first needed.
 struct Found {
     phases: usize,
     /// By [`Plan::slot`].
     firsts: Vec<u32>,
-}
-
-/// What is spent and what is let go while weighing.
-#[derive(Default)]
-pub struct Ledger {
-    /// A cell below this is not followed.
-    pub floor: f64,
-    pub dropped: f64,
-    /// Multiplications so far.
-    pub work: u64,
 }
 
 impl Ledger {
@@ -68,7 +90,7 @@ impl Ledger {
         while length > 1 && weight * volley.at_least[length - 1] < self.floor {
             length -= 1;
         }
-        self.work += length as u64;
+        self.work += 12 + length as u64 / 2;
         if length > room {
             return (&volley.chances[..room], volley.at_least[room]);
         }
@@ -79,20 +101,20 @@ impl Ledger {
 
 /// Weighs the blows of a round. It keeps its grids between rounds, so that none allocates.
 pub struct Blows<'a> {
-    plan: &'a Plan,
+    plan: &'a Plan<'a>,
     volleys: StepTables,
     /// By round, case, step and side.
     found: Vec<Vec<Vec<[Found; 2]>>>,
     grid: Grid,
     halfway: Grid,
     next: Grid,
-    /// The first volley of each of a's columns.
-    of_columns: Vec<u32>,
+    /// The first volley of each of a's columns, and of each of b's rows.
+    firsts: [Vec<u32>; 2],
     pub ledger: Ledger,
 }
 
 impl<'a> Blows<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
+    pub fn new(plan: &'a Plan<'a>, ledger: Ledger) -> Self {
         let volleys = StepTables::new(plan);
         let of_case = |case: &Case| {
             let of_side = |side: Side, strikes: &[_]| Found {
@@ -103,11 +125,12 @@ impl<'a> Blows<'a> {
         };
         let found = plan.rounds.iter().map(|round| round.cases.iter().map(of_case).collect()).collect();
         let [grid, halfway, next] = [0; 3].map(|_| Grid::new(plan.reach));
-        Self { plan, volleys, found, grid, halfway, next, of_columns: vec![], ledger: Ledger::default() }
+        Self { plan, volleys, found, grid, halfway, next, firsts: Default::default(), ledger }
     }
 
+    /// In bytes.
     pub fn size(&self) -> usize {
-        self.volleys.size
+        8 * self.volleys.size
     }
 
     #[inline]
@@ -118,6 +141,19 @@ impl<'a> Blows<'a> {
             *first = self.volleys.find(self.plan, side, &self.plan.rounds[round].cases[case].steps[step][side], slot);
         }
         *first
+    }
+
+    /// Sets a side's `firsts` for so many numbers of losses, from `lost` on.
+    #[inline]
+    fn find_all(&mut self, [round, case, step]: [usize; 3], side: Side, contact: u16, lost: usize, count: usize) {
+        let (plan, known) = (self.plan, &mut self.found[round][case][step][side].firsts);
+        self.firsts[side].clear();
+        self.firsts[side].extend(plan.slots(side, contact, lost..lost + count).map(|slot| {
+            if known[slot] == UNKNOWN {
+                known[slot] = self.volleys.find(plan, side, &plan.rounds[round].cases[case].steps[step][side], slot);
+            }
+            known[slot]
+        }));
     }
 
     /// The chance that a round passes without a wound.
@@ -134,51 +170,65 @@ impl<'a> Blows<'a> {
         plan.rounds[round].cases.iter().enumerate().map(of_case).sum()
     }
 
-    /// The losses of one case of one round, as chances that add up to `weight`.
-    pub fn weigh(&mut self, round: usize, case: usize, lost: Lost, weight: f64) -> &Grid {
+    /// Gives the losses of one case of one round to a sink, as chances that add up to `weight`.
+    pub fn weigh(&mut self, round: usize, case: usize, lost: Lost, weight: f64, sink: &mut impl Sink) {
         let plan = self.plan;
         let contact = self.plan.contact(lost);
         self.grid.clear(0);
         (self.grid.cells[0], self.grid.rows, self.grid.columns) = (weight, 0..1, 1);
-        for (step, strikes) in plan.rounds[round].cases[case].steps.iter().enumerate() {
+        let steps = &plan.rounds[round].cases[case].steps;
+        for (step, strikes) in steps.iter().enumerate() {
             let place = [round, case, step];
             let phases = [0, 1].map(|side| self.found[round][case][step][side].phases);
             let [a_strikes, b_strikes] = strikes.each_ref().map(|strikes| !strikes.is_empty());
-            self.of_columns.clear();
-            for column in (0..self.grid.columns).filter(|_| a_strikes) {
-                let first = self.find(place, Side::A, contact[0], lost[0] + column);
-                self.of_columns.push(first);
+            let goes_to_the_sink = step + 1 == steps.len() && b_strikes;
+            if !a_strikes && !b_strikes {
+                continue;
             }
+            self.find_all(place, Side::A, contact[0], lost[0], if a_strikes { self.grid.columns } else { 0 });
+            self.find_all(place, Side::B, contact[1], lost[1], if b_strikes { self.grid.rows.end } else { 0 });
             self.next.clear(0);
-            // Both strike with what they had when the step began. Rows in which b strikes alike can take a's blows
-            // together, and then deal b's, which costs far less than pairing every outcome of one with the other's.
-            let mut start = 0;
-            let end = self.grid.rows.end;
-            while start < end {
-                let of_b = self.find(place, Side::B, contact[1], lost[1] + start);
-                let stop = (start + 1..end)
-                    .find(|&row| self.find(place, Side::B, contact[1], lost[1] + row) != of_b)
-                    .unwrap_or(end);
-                let Self { volleys: StepTables { volleys, .. }, grid, halfway, next, of_columns, ledger, .. } = self;
-                let mut struck = (&*grid, start..stop);
-                if a_strikes {
-                    let volley = |row: usize, column: usize| {
-                        &volleys[of_columns[column] as usize + phase(lost[1] + row, phases[0])]
-                    };
+            let Self {
+                volleys: StepTables { volleys, .. },
+                grid,
+                halfway,
+                next,
+                firsts: [of_columns, of_rows],
+                ledger,
+                ..
+            } = self;
+            let left = [0, 1].map(|side| plan.sides[side].wounds - lost[side]);
+            let of_a = |first: u32, row: usize| &volleys[first as usize + phase(lost[1] + row, phases[0])];
+            let of_b = |first: u32, column: usize| &volleys[first as usize + phase(lost[0] + column, phases[1])];
+            let mut across =
+                |from: &Grid, rows: Range<usize>, first: &[u32], ledger: &mut Ledger| match goes_to_the_sink {
+                    true => strike_across(from, rows, left[0], first, of_b, ledger, sink),
+                    false => strike_across(from, rows, left[0], first, of_b, ledger, &mut |at, chances, weight| {
+                        next.add(at, chances, weight)
+                    }),
+                };
+            if a_strikes && b_strikes {
+                // Both strike with what they had when the step began. Rows in which b strikes alike can take a's blows
+                // together, and then deal b's, which costs far less than pairing every outcome of one with the other's.
+                let mut start = 0;
+                for alike in of_rows.chunk_by(|one, other| one == other) {
                     halfway.clear(start);
-                    let into = if b_strikes { &mut *halfway } else { &mut *next };
-                    strike_down(grid, start..stop, into, plan.sides[1].wounds - lost[1], volley, ledger);
-                    struck = (halfway, halfway.rows.clone());
+                    strike_down(grid, start..start + alike.len(), halfway, left[1], of_columns, of_a, ledger);
+                    across(halfway, halfway.rows.clone(), &alike[..1], ledger);
+                    start += alike.len();
                 }
-                if b_strikes || !a_strikes {
-                    let volley = |column: usize| &volleys[of_b as usize + phase(lost[0] + column, phases[1])];
-                    strike_across(struck.0, struck.1, next, plan.sides[0].wounds - lost[0], volley, ledger);
-                }
-                start = stop;
+            } else if b_strikes {
+                across(grid, 0..of_rows.len(), of_rows, ledger);
+            } else {
+                strike_down(grid, 0..grid.rows.end, next, left[1], of_columns, of_a, ledger);
+            }
+            if goes_to_the_sink {
+                return;
             }
             std::mem::swap(&mut self.grid, &mut self.next);
         }
-        &self.grid
+        self.ledger.work += (self.grid.rows.len() * (20 + self.grid.columns)) as u64;
+        self.grid.rows.clone().for_each(|row| sink([0, row], Run(self.grid.row(row), 0.0), 1.0));
     }
 }
 
@@ -188,48 +238,56 @@ pub fn phase(lost: usize, phases: usize) -> usize {
     if phases == 1 { 0 } else { lost % phases }
 }
 
-/// Side a's blows, which move chance down the rows. Side b has `left` wounds at the start of the round.
+/// Side a's blows, which move chance down the rows. Side b has `left` wounds at the start of the round. Columns in which
+/// a strikes alike are moved together.
 fn strike_down<'v>(
     from: &Grid,
     rows: Range<usize>,
     into: &mut Grid,
     left: usize,
-    volley: impl Fn(usize, usize) -> &'v StepLosses,
+    of_columns: &[u32],
+    volley: impl Fn(u32, usize) -> &'v StepLosses,
     ledger: &mut Ledger,
 ) {
     into.columns = into.columns.max(from.columns);
-    for row in rows {
-        for (column, &weight) in from.row(row).iter().enumerate() {
-            let (chances, rest) = ledger.trim(volley(row, column), weight, left - row);
-            let cells = into.cells[row * into.stride + column..].iter_mut().step_by(into.stride);
-            cells.zip(chances).for_each(|(cell, chance)| *cell += weight * chance);
-            if rest > 0.0 {
-                into.cells[left * into.stride + column] += weight * rest;
+    let mut column = 0;
+    for alike in of_columns.chunk_by(|one, other| one == other) {
+        for row in rows.clone() {
+            let weights = &from.row(row)[column..column + alike.len()];
+            let (chances, rest) = ledger.trim(volley(alike[0], row), weights.iter().sum(), left - row);
+            let lines = into.cells[row * into.stride + column..].chunks_mut(into.stride).zip(chances);
+            match weights {
+                [weight] => lines.for_each(|(line, chance)| line[0] += weight * chance),
+                _ => lines.for_each(|(line, &chance)| add_scaled(line, weights, chance)),
             }
+            if rest > 0.0 {
+                add_scaled(&mut into.cells[left * into.stride + column..], weights, rest);
+            }
+            ledger.work += (chances.len() * (1 + weights.len()) / 2) as u64;
             into.rows.end = into.rows.end.max(row + chances.len() + usize::from(rest > 0.0));
         }
+        column += alike.len();
     }
 }
 
-/// Side b's blows, which move chance along the rows.
+/// Side b's blows, which move chance along the rows. `firsts` are its volleys by row, and the last stands for the rest.
+#[inline]
 fn strike_across<'v>(
     from: &Grid,
     rows: Range<usize>,
-    into: &mut Grid,
     left: usize,
-    volley: impl Fn(usize) -> &'v StepLosses,
+    firsts: &[u32],
+    volley: impl Fn(u32, usize) -> &'v StepLosses,
     ledger: &mut Ledger,
+    sink: &mut impl Sink,
 ) {
-    into.rows.end = into.rows.end.max(rows.end);
     for row in rows {
-        let cells = &mut into.cells[row * into.stride..][..into.stride];
+        let first = firsts[row.min(firsts.len() - 1)];
         for (column, &weight) in from.row(row).iter().enumerate() {
-            let (chances, rest) = ledger.trim(volley(column), weight, left - column);
-            add_scaled(&mut cells[column..], chances, weight);
-            if rest > 0.0 {
-                cells[left] += weight * rest;
+            let (chances, rest) = ledger.trim(volley(first, column), weight, left - column);
+            if !chances.is_empty() || rest > 0.0 {
+                sink([column, row], Run(chances, rest), weight);
             }
-            into.columns = into.columns.max(column + chances.len() + usize::from(rest > 0.0));
         }
     }
 }

@@ -6,4 +6,6 @@ mod grid;
 pub mod plan;
 pub mod simulate;
 mod step_losses;
+mod stood;
+mod unsettled;
 pub mod verdict;

@@ -1,6 +1,6 @@
 //! A plain fight laid out as dense tables. The rules are asked once here, and never in an inner loop.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use rankfile_kernel::{Side, combat::Tally};
 use rankfile_warhammer::{
@@ -14,7 +14,8 @@ use super::verdict::Verdicts;
 /// The wounds that each side has lost.
 pub type Lost = [usize; 2];
 
-pub struct Plan {
+pub struct Plan<'a> {
+    pub matchup: &'a Matchup<'a>,
     pub sides: [PlannedSide; 2],
     /// The models in contact on each side, by the models along a's face and then along b's.
     contact: Vec<[u16; 2]>,
@@ -54,8 +55,8 @@ pub struct Planned {
     pub max: usize,
 }
 
-impl Plan {
-    pub fn new(matchup: &Matchup) -> Self {
+impl<'a> Plan<'a> {
+    pub fn new(matchup: &'a Matchup<'a>) -> Self {
         let sides = Side::BOTH.map(|side| {
             let regiment = matchup.units[side].regiment();
             let wounds = matchup.units[side].wounds_left.wounds;
@@ -69,7 +70,7 @@ impl Plan {
         });
         let faces = (0..=sides[0].face[0]).flat_map(|a| (0..=sides[1].face[0]).map(move |b| [a, b]));
         let contact = faces.map(|faces| Side::BOTH.map(|side| matchup.in_contact(side, faces))).collect();
-        let mut plan = Self { sides, contact, rounds: vec![], blows: vec![], reach: [0; 2] };
+        let mut plan = Self { matchup, sides, contact, rounds: vec![], blows: vec![], reach: [0; 2] };
 
         let opening = matchup.opening();
         let mut round_states = vec![opening];
@@ -111,6 +112,14 @@ impl Plan {
         usize::from(contact) * (usize::from(models[0]) + 1) + usize::from(models[lost])
     }
 
+    /// The same for each of some losses.
+    #[inline]
+    pub fn slots(&self, side: Side, contact: u16, lost: Range<usize>) -> impl Iterator<Item = usize> {
+        let models = &self.sides[side].models;
+        let first = usize::from(contact) * (usize::from(models[0]) + 1);
+        models[lost].iter().map(move |&models| first + usize::from(models))
+    }
+
     fn cases(&mut self, matchup: &Matchup, round_state: RoundState) -> Vec<Case> {
         let round = MeleeRound::new(matchup.melee(round_state, matchup.wounds_left()));
         let fighting = Side::BOTH.map(|side| self.fighting(matchup, round_state, side));
@@ -150,14 +159,21 @@ impl Plan {
     fn fighting(&self, matchup: &Matchup, round_state: RoundState, side: Side) -> Vec<Fighting> {
         let mut melee = matchup.melee(round_state, matchup.wounds_left());
         let regiment = matchup.units[side].regiment();
-        let max = self.contact([0, 0])[side];
-        let slots = (0..=max).flat_map(|contact| (0..=self.sides[side].models[0]).map(move |models| (contact, models)));
-        let ask = |(contact, models): (u16, u16)| {
+        let (max, models) = (self.contact([0, 0])[side], usize::from(self.sides[side].models[0]));
+        let mut table = vec![Fighting::default(); (usize::from(max) + 1) * (models + 1)];
+        // The first round has only one start.
+        for (contact, row) in
+            (0..).zip(table.chunks_mut(models + 1)).skip(if round_state.first_round { max.into() } else { 0 })
+        {
             melee.clashes[0].contacts[side].models = contact;
-            melee.fighters[side as usize].wounds_left.wounds = models * regiment.wounds_each();
-            melee.fighting(0, side, Member::Troops)
-        };
-        slots.map(ask).collect()
+            let mut ask = |models: usize| {
+                melee.fighters[side as usize].wounds_left.wounds = models as u16 * regiment.wounds_each();
+                melee.fighting(0, side, Member::Troops)
+            };
+            (row[0], row[models]) = (ask(0), ask(models));
+            fill_between(row, 0, &mut ask);
+        }
+        table
     }
 
     /// Whether nothing can ever change from here: nobody can wound, and nobody can break.
@@ -173,6 +189,19 @@ impl Plan {
             && verdict.holds == 1.0
             && verdict.crumbles == 0
             && usize::from(verdict.next) == round
+    }
+}
+
+/// Fills a row whose ends are known, and whose first is for so many models. More models never fight less, so all those
+/// between two that are alike are alike too.
+fn fill_between(row: &mut [Fighting], first: usize, ask: &mut impl FnMut(usize) -> Fighting) {
+    let (last, middle) = (row.len() - 1, row.len() / 2);
+    if row[0] == row[last] {
+        row.fill(row[0]);
+    } else if last > 1 {
+        row[middle] = ask(first + middle);
+        fill_between(&mut row[..=middle], first, ask);
+        fill_between(&mut row[middle..], first + middle, ask);
     }
 }
 

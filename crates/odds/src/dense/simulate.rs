@@ -1,13 +1,21 @@
 //! Plain fights sampled as fast as possible: one random word for each strike, and no allocation in a trial.
 
+use std::ops::Range;
+
 use rankfile_dice::{Alias, Dice, Generator};
 use rankfile_kernel::Side;
 
-use super::{grid::phase, step_losses::Ladder, verdict::Verdicts};
-use crate::{
-    MAX_ROUNDS, Odds,
-    counts::Counts,
+use super::{
+    grid::phase,
     plan::{Case, Lost, Plan, Planned, Round},
+    step_losses::Ladder,
+    stood::{ENDINGS, Stood, UNFINISHED},
+    verdict::Verdicts,
+};
+use crate::{
+    MAX_ROUNDS, Odds, Question, Watcher,
+    totals::{Moments, Sum, Totals, When},
+    trials::{self, gather},
 };
 
 /// So many trials are fought in step. Each loop then does one thing to all of them, with no branch to guess wrong and
@@ -20,7 +28,7 @@ const HANDFUL: u32 = 64;
 const PATIENCE: u32 = 32;
 
 struct Sampler<'a> {
-    plan: &'a Plan,
+    plan: &'a Plan<'a>,
     /// By blow: its phases, and its tables by phase and then by the number of attacks.
     tables: Vec<(usize, Vec<Alias>)>,
     /// For random attacks.
@@ -35,6 +43,7 @@ struct Trial {
     contact: [u16; 2],
     b_lost_before_step: u16,
     next: u8,
+    loser: u8,
     goes_on: bool,
 }
 
@@ -44,38 +53,92 @@ impl Trial {
     }
 }
 
-/// The trials that are still going, by the round that they are to fight.
-struct Field {
+/// What one thread has counted.
+struct Counts {
+    totals: Totals<Moments>,
+    /// By side and number: the wounds lost in the first round.
+    losses: [Vec<u64>; 2],
+    /// By [`When`].
+    stood: [Stood<u64>; 2],
+    /// The rounds that have been fought, in all trials together.
+    work: u64,
+}
+
+impl Counts {
+    fn leave_unfinished(&mut self, trials: impl Iterator<Item = Trial>, max_rounds: u32) {
+        for trial in trials {
+            (0..2).for_each(|side| {
+                self.stood[When::End as usize].0[UNFINISHED][side][usize::from(trial.lost[side])] += 1
+            });
+            self.totals.unfinished.count(1);
+            self.totals.rounds.add(max_rounds.into(), 1);
+        }
+    }
+}
+
+/// One thread's trials.
+struct Field<'a> {
+    sampler: &'a Sampler<'a>,
+    max_rounds: u32,
+    /// Those that are still going, by the round that they are to fight.
     waiting: Vec<Vec<Trial>>,
     fighting: Vec<Vec<Trial>>,
+    counts: Counts,
 }
 
-pub fn sample(plan: &Plan, rounds: Option<u32>, trials: u64, seed: u64, progress: impl Fn(u64) + Sync) -> Odds {
-    let sampler = Sampler::new(plan);
-    let empty = Counts::new(plan.reach, vec![]);
-    let batch = |(): &mut (), size: usize, generator: &mut Generator, counts: &mut Counts| {
+impl<'a> Field<'a> {
+    fn new(sampler: &'a Sampler<'a>, max_rounds: u32) -> Self {
+        let plan = sampler.plan;
         let [waiting, fighting] = [0; 2].map(|_| plan.rounds.iter().map(|_| Vec::with_capacity(TROOP)).collect());
-        let mut field = Field { waiting, fighting };
-        for start in (0..size).step_by(TROOP) {
-            sampler.fight(TROOP.min(size - start), rounds.unwrap_or(MAX_ROUNDS), generator, &mut field, counts);
-        }
-    };
-    empty.gather(trials, seed, || (), batch, progress).report(trials, seed, rounds.is_some())
+        let losses = plan.reach.map(|reach| vec![0; reach + 1]);
+        let counts =
+            Counts { totals: Totals::new(plan.matchup), losses, stood: [0; 2].map(|_| Stood::new(plan)), work: 0 };
+        Self { sampler, max_rounds, waiting, fighting, counts }
+    }
 }
 
-/// Roughly how many random words one fight takes, judged from a few.
-pub fn cost(plan: &Plan, rounds: Option<u32>) -> f64 {
-    let pilot = sample(plan, rounds.or(Some(MAX_ROUNDS)), 64, 0, |_| {});
+impl trials::Sampler for Field<'_> {
+    const BATCH: u64 = TROOP as u64;
+
+    fn fight(&mut self, trials: Range<u64>, generator: &mut Generator) {
+        self.sampler.fight((trials.end - trials.start) as usize, self.max_rounds, generator, self);
+    }
+
+    fn totals(self) -> Totals<Moments> {
+        let Counts { mut totals, losses, stood: [first, last], .. } = self.counts;
+        for side in Side::BOTH {
+            losses[side].iter().enumerate().for_each(|(wounds, &count)| totals.add_losses(side, wounds, count));
+        }
+        Stood::judge([(When::FirstRound, &first), (When::End, &last)], self.sampler.plan, &mut totals);
+        totals
+    }
+}
+
+/// One seed gives one answer on any number of threads.
+pub fn sample(plan: &Plan, question: &Question, watcher: &dyn Watcher) -> Odds {
+    let sampler = Sampler::new(plan);
+    let field = || Field::new(&sampler, question.rounds.unwrap_or(MAX_ROUNDS));
+    let trials =
+        question.simulate.unwrap_or_else(|| question.budget.trials_at(question.budget.work, cost(field()))).max(1);
+    watcher.expect(trials);
+    let totals = gather(field(), field, 0..trials, question.seed, watcher);
+    totals.report(trials, question.seed, question.most_listed(), question.rounds.is_some())
+}
+
+/// Roughly the work of one trial, judged from a few.
+fn cost(mut field: Field) -> f64 {
+    const PILOT: u64 = 32;
+    trials::Sampler::fight_a_batch(&mut field, 0, PILOT, 0);
     let words = |strike: &Planned| {
         1 + strike.max / HANDFUL as usize
             + strike.tallies.last().map_or(0, |tally| usize::from(tally.rolling + tally.capped))
     };
-    let of_a_round: usize = plan.rounds[1].cases[0].steps.iter().flatten().flatten().map(words).sum();
-    pilot.end.mean_rounds.unwrap_or(1.0) * (1 + of_a_round) as f64
+    let of_a_round: usize = field.sampler.plan.rounds[1].cases[0].steps.iter().flatten().flatten().map(words).sum();
+    field.counts.work as f64 / PILOT as f64 * (15 + 7 * of_a_round) as f64
 }
 
 impl<'a> Sampler<'a> {
-    fn new(plan: &'a Plan) -> Self {
+    fn new(plan: &'a Plan<'a>) -> Self {
         let tables = plan.blows.iter().map(|(blow, target)| {
             let mut ladder = Ladder::new(blow, &plan.sides[*target]);
             let rungs =
@@ -91,7 +154,8 @@ impl<'a> Sampler<'a> {
     }
 
     /// Fights a troop of trials in step, round by round, until all have ended.
-    fn fight(&self, trials: usize, max_rounds: u32, generator: &mut Generator, field: &mut Field, counts: &mut Counts) {
+    fn fight(&self, trials: usize, max_rounds: u32, generator: &mut Generator, field: &mut Field) {
+        let counts = &mut field.counts;
         field.waiting[0].resize(trials, Trial::default());
         for fought in 1..=max_rounds {
             std::mem::swap(&mut field.waiting, &mut field.fighting);
@@ -111,14 +175,14 @@ impl<'a> Sampler<'a> {
             if fought % PATIENCE == 0 {
                 for (round, trials) in field.waiting.iter_mut().enumerate() {
                     let stuck = trials.extract_if(.., |trial| self.plan.is_deadlock(round, trial.lost()));
-                    counts.add_rounds(max_rounds, stuck.count());
+                    counts.leave_unfinished(stuck, max_rounds);
                 }
             }
             if field.waiting.iter().all(Vec::is_empty) {
                 return;
             }
         }
-        field.waiting.iter_mut().for_each(|trials| counts.add_rounds(max_rounds, trials.drain(..).count()));
+        field.waiting.iter_mut().for_each(|trials| counts.leave_unfinished(trials.drain(..), max_rounds));
     }
 
     fn exchange_blows(&self, trials: &mut [Trial], case: &Case, generator: &mut Generator) {
@@ -187,30 +251,39 @@ impl<'a> Sampler<'a> {
             let one = 1 << (COUNT_BITS * u32::from(verdict.loser));
             let is_left = self.plan.are_both_left(lost);
             let holds = generator.fraction() < verdict.holds;
-            (trial.lost, trial.next, trial.goes_on) = (lost.map(|lost| lost as u16), verdict.next, is_left & holds);
+            trial.lost = [0, 1].map(|side| lost[side].min(self.plan.sides[side].wounds) as u16);
+            (trial.next, trial.loser, trial.goes_on) = (verdict.next, verdict.loser, is_left & holds);
             loses += one;
             breaks += one * u64::from(is_left & !holds);
             ended += one * u64::from(!trial.goes_on);
         }
         *shared = generator;
-        let unpack = |counts: &mut [u64; 3], packed: u64| {
-            counts
-                .iter_mut()
-                .zip(0..)
-                .for_each(|(count, loser)| *count += packed >> (COUNT_BITS * loser) & ((1 << COUNT_BITS) - 1));
-        };
+        let unpack = |packed: u64| [0, 1, 2].map(|loser| packed >> (COUNT_BITS * loser) & ((1 << COUNT_BITS) - 1));
+        let Counts { totals, stood: [first, last], work, .. } = counts;
         if fought == 1 {
-            unpack(&mut counts.loses_first, loses);
-            unpack(&mut counts.breaks_first, breaks);
+            totals.loses_first.iter_mut().zip(unpack(loses)).for_each(|(sum, count)| sum.count(count));
+            totals.breaks_first.iter_mut().zip(unpack(breaks)).for_each(|(sum, count)| sum.count(count));
+            for trial in trials.iter() {
+                let [of_a, of_b] = &mut first.0[if trial.goes_on { UNFINISHED } else { trial.loser.into() }];
+                of_a[usize::from(trial.lost[0])] += 1;
+                of_b[usize::from(trial.lost[1])] += 1;
+            }
         }
-        unpack(&mut counts.ended, ended);
+        *work += trials.len() as u64;
+        if ended == 0 {
+            return;
+        }
+        ENDINGS.into_iter().zip(unpack(ended)).for_each(|(ending, count)| totals.add_an_ending(ending, fought, count));
         let mut kept = 0;
         for index in 0..trials.len() {
             let trial = trials[index];
+            let [of_a, of_b] = &mut last.0[usize::from(trial.loser)];
+            of_a[usize::from(trial.lost[0])] += u64::from(!trial.goes_on);
+            of_b[usize::from(trial.lost[1])] += u64::from(!trial.goes_on);
             trials[kept] = trial;
             kept += usize::from(trial.goes_on);
         }
-        counts.add_rounds(fought, trials.len() - kept);
+        totals.rounds.add(fought.into(), (trials.len() - kept) as u64);
         trials.truncate(kept);
     }
 }

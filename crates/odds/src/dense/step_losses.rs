@@ -6,7 +6,7 @@ use rankfile_warhammer::Blow;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::plan::{Plan, Planned, PlannedSide};
+use super::plan::{Plan, Planned, PlannedSide};
 
 /// The wounds that each number of attacks with one blow causes.
 pub struct Ladder {

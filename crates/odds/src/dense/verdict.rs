@@ -7,10 +7,8 @@ use rankfile_warhammer::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::{
-    counts::NEITHER,
-    plan::{Lost, position_or_push},
-};
+use super::plan::{Lost, position_or_push};
+use crate::totals::NEITHER;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Verdict {
@@ -49,7 +47,8 @@ impl Verdicts {
                 let standing = melee.standing(side);
                 position_or_push(&mut examples[side], |&(known, _)| known == standing, || (standing, wounds)) as u32
             };
-            (0..=matchup.units[side].wounds_left.wounds).rev().map(class_of).collect()
+            let losses = if round_state.first_round { reach[side] } else { usize::MAX - 1 };
+            (0..=matchup.units[side].wounds_left.wounds).rev().take(losses + 1).map(class_of).collect()
         });
         let mut even = vec![];
         let mut verdicts = vec![];
@@ -81,22 +80,23 @@ impl Verdicts {
         Self { standing, steady, standings_of_a: examples[0].len(), even, verdicts }
     }
 
+    /// The sides have lost alike in the round if a ends it with `even` losses.
     #[inline]
-    fn index(&self, before: Lost, after: Lost) -> usize {
+    fn index(&self, after: Lost, even: usize) -> usize {
         let pair = self.standing[1][after[1]] as usize * self.standings_of_a + self.standing[0][after[0]] as usize;
-        self.even[pair] as usize + (after[0] - before[0]) - (after[1] - before[1])
+        self.even[pair] as usize + after[0] - even
     }
 
     #[inline]
     pub fn get(&self, before: Lost, after: Lost) -> &Verdict {
-        &self.verdicts[self.index(before, after)]
+        &self.verdicts[self.index(after, before[0] + after[1] - before[1])]
     }
 
-    /// The verdicts on this outcome and on up to `most` in all, in which a loses one more wound each. They differ only
+    /// The verdicts on this outcome and on up to `max` in all, in which a loses one more wound each. They differ only
     /// in `holds`, so that they can be settled in one tight loop.
     #[inline]
-    pub fn run(&self, before: Lost, after: Lost, max: usize) -> &[Verdict] {
-        let verdicts = &self.verdicts[self.index(before, after)..];
+    pub fn run(&self, after: Lost, even: usize, max: usize) -> &[Verdict] {
+        let verdicts = &self.verdicts[self.index(after, even)..];
         &verdicts[..max.min(verdicts[0].alike.min(self.steady[after[0]]).into())]
     }
 }

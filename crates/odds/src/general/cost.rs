@@ -1,17 +1,15 @@
-//! What an answer will cost, estimated from the first round alone.
+//! How large a fight is, estimated from the hits of its first round.
 
 use rankfile_kernel::{Side, combat::Fight};
 use rustc_hash::FxHashSet;
 
-use super::{
-    exact::SETTLING,
-    graph::{Graph, Kind, State, Target},
-    sample::sample,
-};
-use crate::{MAX_ROUNDS, limits::MAX_LIKELY_ROUNDS};
+use super::graph::{Graph, Kind, State, Target};
+use crate::{Question, limits::MAX_LIKELY_ROUNDS};
 
-/// A side with more states than this is not looked into further.
-const MAX_STATES: usize = 20_000;
+/// The least work that a state of a fight takes.
+const LEAST_WORK: f64 = 1000.0;
+/// What each way that a round can leave a side adds to that.
+const LEAST_PER_OUTCOME: f64 = 20.0;
 
 /// The hits of a first round.
 #[derive(Default)]
@@ -23,84 +21,112 @@ struct FirstHits {
 }
 
 fn first_hits<F: Fight>(graph: &mut Graph<F>, opening: State) -> FirstHits {
-    let (scene, mut branches) = graph.begin(opening);
+    let mut branches = graph.begin(opening);
     let mut found = FirstHits { cases: branches.places().len(), ..FirstHits::default() };
     while let (_, Target::Node(node)) = graph.branches[branches.places().start] {
-        let kind = graph.kind(node);
-        let then = match kind {
-            Kind::Attack { then } | Kind::Suffer { then } => then,
+        branches = match graph.kind(node) {
+            Kind::Attack { then } => {
+                for (side, volley) in Side::BOTH.into_iter().zip(graph.volleys(node, opening.sides)) {
+                    let hits = graph.sides[side].volleys[volley].hits.iter();
+                    found.hits[side]
+                        .extend(hits.map(|&(hit, attacks)| (hit, attacks.map_or(1, |tally| tally.largest()))));
+                }
+                then
+            }
+            Kind::Suffer { then } => then,
             Kind::Branch => {
-                let sides = Side::BOTH.map(|side| graph.measure(scene, side, opening.sides[side], 0));
-                let then = graph.compare(scene, node, &sides);
+                let then = graph.compare(node, opening.sides);
                 found.cases = found.cases.saturating_mul(then.places().len()).saturating_add(1);
                 then
             }
             _ => break,
         };
-        for side in Side::BOTH.into_iter().filter(|_| matches!(kind, Kind::Attack { .. })) {
-            let volley = graph.volley(scene, node, side, opening.sides[side]);
-            let hits = graph.sides[side.other()].volleys[volley].iter();
-            found.hits[side.other()]
-                .extend(hits.map(|&(hit, attacks)| (hit, attacks.map_or(1, |tally| tally.largest()))));
-        }
-        branches = then;
     }
     found
 }
 
-/// How many states some hits can leave a side in: in one round, or else in any number.
-fn states<F: Fight>(graph: &mut Graph<F>, side: Side, start: u32, hits: &[(u32, u32)], is_one_round: bool) -> f64 {
+/// How many states some hits can leave a side in for the next round, up to about `max`. Each hit comes at most its
+/// number of times, or if they are `unlimited` any number.
+fn states<F: Fight>(
+    graph: &mut Graph<F>,
+    side: Side,
+    start: u32,
+    hits: &[(u32, u32)],
+    unlimited: bool,
+    max: usize,
+) -> f64 {
     let mut seen = FxHashSet::from_iter([start]);
     let mut all = vec![start];
-    let mut reach = |graph: &mut Graph<F>, all: &mut Vec<u32>, hit: u32, state: u32| {
-        for after in graph.sides[side].after_one(hit, state).to_vec() {
-            let after = if is_one_round { after } else { graph.rested(side, after) };
-            all.extend(seen.insert(after).then_some(after));
-        }
-    };
-    if is_one_round {
-        for &(hit, times) in hits {
-            let mut done = 0;
-            for _ in 0..times {
-                let known = all.len().min(MAX_STATES);
-                (done..known).for_each(|place| {
-                    let state = all[place];
-                    reach(graph, &mut all, hit, state)
-                });
-                done = known;
+    for &(hit, times) in hits {
+        let mut done = 0;
+        for _ in 0..if unlimited { u32::MAX } else { times } {
+            let known = all.len();
+            if done == known || known > max {
+                break;
             }
-        }
-    } else {
-        let mut place = 0;
-        while let Some(&state) = all.get(place).filter(|_| place < MAX_STATES) {
-            hits.iter().for_each(|&(hit, _)| reach(graph, &mut all, hit, state));
-            place += 1;
+            for place in done..known {
+                for after in graph.sides[side].after_one(hit, all[place]).to_vec() {
+                    let after = graph.rested(side, after);
+                    all.extend(seen.insert(after).then_some(after));
+                }
+            }
+            done = known;
         }
     }
     all.len() as f64
 }
 
-/// Roughly how many multiplications the exact odds take: the states that rounds start from, times the outcomes of each.
-pub fn cost_to_weigh<F: Fight>(fight: &F, rounds: Option<u32>) -> f64 {
-    let mut graph = Graph::new(fight);
-    let opening = graph.opening();
-    let FirstHits { hits, cases } = first_hits(&mut graph, opening);
-    let [in_a_round, in_all] = [true, false].map(|is_one_round| {
-        Side::BOTH.map(|side| states(&mut graph, side, opening.sides[side], &hits[side], is_one_round))
-    });
-    let pairs_after = |fought: u32| {
-        Side::BOTH.map(|side| (1.0 + f64::from(fought) * in_a_round[side]).min(in_all[side])).iter().product::<f64>()
-    };
-    let starts = rounds
-        .map_or(in_all[Side::A] * in_all[Side::B], |rounds| (0..rounds.min(MAX_LIKELY_ROUNDS)).map(pairs_after).sum());
-    starts * in_a_round[Side::A] * in_a_round[Side::B] * (cases as f64) * SETTLING as f64
+/// The states that each side can be left in.
+pub struct Extent {
+    in_a_round: [f64; 2],
+    in_all: [f64; 2],
+    cases: f64,
 }
 
-/// Roughly how many random words one sampled fight takes, judged from a few.
-pub fn cost_of_a_trial<F: Fight>(fight: &F, rounds: Option<u32>) -> f64 {
-    let pilot = sample(fight, rounds.or(Some(MAX_ROUNDS)), 64, 0, |_| {});
-    let mut graph = Graph::new(fight);
-    let opening = graph.opening();
-    let attacks: u32 = first_hits(&mut graph, opening).hits.iter().flatten().map(|&(_, times)| times).sum();
-    pilot.end.mean_rounds.unwrap_or(1.0) * f64::from(20 + attacks)
+impl Extent {
+    fn measure<F: Fight>(graph: &mut Graph<F>, max: usize) -> Self {
+        let opening = graph.opening(&graph.fight.start().1);
+        let FirstHits { hits, cases } = first_hits(graph, opening);
+        let [in_a_round, in_all] = [false, true].map(|unlimited| {
+            Side::BOTH.map(|side| states(graph, side, opening.sides[side], &hits[side], unlimited, max))
+        });
+        Self { in_a_round, in_all, cases: cases as f64 }
+    }
+
+    /// `None` if the fight has so many states that it cannot fit the question's budget.
+    pub fn of<F: Fight>(graph: &mut Graph<F>, question: &Question) -> Option<Self> {
+        let extent = Self::measure(graph, (question.budget.work.sqrt() / 8.0) as usize);
+        let each = LEAST_WORK + LEAST_PER_OUTCOME * (extent.in_a_round[0] + extent.in_a_round[1]);
+        let first_round = extent.in_a_round[0] * extent.in_a_round[1] * LEAST_WORK / 10.0;
+        (first_round + extent.work(each, question) <= question.budget.work).then_some(extent)
+    }
+
+    fn pairs_after(&self, rounds: u32) -> f64 {
+        Side::BOTH
+            .map(|side| (1.0 + f64::from(rounds) * (self.in_a_round[side] - 1.0)).min(self.in_all[side]))
+            .iter()
+            .product()
+    }
+
+    /// The states that the rounds after the second start from. One that comes in several rounds counts for each, unless
+    /// the fight is weighed in one sweep.
+    fn starts(&self, rounds: Option<u32>) -> f64 {
+        match rounds {
+            None => self.in_all[0] * self.in_all[1],
+            Some(rounds) => (2..rounds.min(MAX_LIKELY_ROUNDS)).map(|fought| self.pairs_after(fought)).sum(),
+        }
+    }
+
+    /// Of the rounds after the second, if each state takes so much.
+    pub fn work(&self, each: f64, question: &Question) -> f64 {
+        let listed = if question.rounds.is_none() { self.starts(Some(question.listed[0])) } else { 0.0 };
+        each * (self.starts(question.rounds) + listed)
+    }
+}
+
+/// Roughly how many multiplications a fight takes if each state is weighed by itself.
+pub fn rough_multiplications<F: Fight>(fight: &F, rounds: Option<u32>) -> f64 {
+    let extent = Extent::measure(&mut Graph::new(fight), 20_000);
+    let first = if rounds.is_some() { 1.0 + extent.pairs_after(1) * f64::from(rounds > Some(1)) } else { 0.0 };
+    (first + extent.starts(rounds)) * extent.in_a_round[0] * extent.in_a_round[1] * extent.cases * 8.0
 }

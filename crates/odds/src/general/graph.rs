@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rankfile_kernel::{
     Side,
-    combat::{CombatState, Fight, Round, RoundEnd, Step},
+    combat::{CombatState, Fight, Forget, Places, Round, RoundEnd, Step, UnitsOf},
 };
 use rustc_hash::FxHashMap;
 
@@ -13,6 +13,8 @@ use super::{
     numbered::{Numbered, slot},
     side::KnownSide,
 };
+
+const MAX_LEVELS: u32 = 100_000;
 
 type StageOf<F> = <<F as Fight>::Round as Round>::Stage;
 
@@ -60,10 +62,12 @@ pub enum Kind {
 
 struct Node<Stage> {
     kind: Kind,
-    /// By side and its state: what it does.
-    volleys: [Vec<Option<u32>>; 2],
-    /// By a's standing and then b's.
-    compared: Vec<Vec<Branches>>,
+    /// That of a node which is alike in every round is the first to come to it.
+    scene: u32,
+    /// The nodes before it, on the first way that it was come to.
+    depth: u32,
+    /// By side.
+    forgets: [Forget; 2],
     /// By the lead in wounds, as 0, -1, 1, -2 and so on.
     scored: Vec<Branches>,
     stage: Stage,
@@ -74,68 +78,92 @@ struct Scene<R> {
     round: R,
     carried: u32,
     first: Branches,
-    /// By side and state.
-    standings: [Vec<Option<u32>>; 2],
-    /// By the end of a round: what is carried on.
-    carried_on: Vec<Option<u32>>,
 }
 
-/// One side at some moment of a round.
-#[derive(Clone, Copy)]
-pub struct Measured {
-    pub state: u32,
-    pub standing: u32,
-    /// The wounds that it has lost in this round.
-    pub lost: i32,
-    /// Its state as the next round would find it.
-    pub rested: u32,
+/// What is kept for each state of one side, as it is first needed.
+struct Keys<Units> {
+    /// By state.
+    for_setting: Vec<Option<u32>>,
+    for_attacks: Vec<Option<u32>>,
+    rested: Vec<Option<u32>>,
+    /// By a rested state, and the units that stay.
+    kept: FxHashMap<(u32, Places), u32>,
+    numbers: Numbered<Units>,
+}
+
+impl<Units> Default for Keys<Units> {
+    fn default() -> Self {
+        let (for_setting, for_attacks, rested, kept, numbers) = Default::default();
+        Self { for_setting, for_attacks, rested, kept, numbers }
+    }
 }
 
 pub struct Graph<'a, F: Fight> {
     pub fight: &'a F,
     pub sides: [KnownSide<F::Round>; 2],
+    keys: [Keys<UnitsOf<F>>; 2],
     pub carried: Numbered<F::Carried>,
+    /// By what is carried: the units that fight with it, or `None` in the first round.
+    fighting: Vec<Option<[Places; 2]>>,
+    /// By what was carried, and then by the end of the round.
+    carried_on: Vec<Vec<Option<u32>>>,
     pub branches: Vec<(f64, Target)>,
-    /// By branch: the place of a copy of it whose chance is 1.
-    certain: Vec<Option<u32>>,
     pub ends: Numbered<RoundEnd>,
     scenes: Vec<Scene<F::Round>>,
-    scene_numbers: FxHashMap<(u32, F::Setting), usize>,
+    scene_numbers: FxHashMap<(u32, F::Setting), u32>,
+    /// By what is carried, and each side's key.
+    first_branches: FxHashMap<State, Branches>,
     nodes: Vec<Node<StageOf<F>>>,
-    /// A stage that is alike in every round has no scene.
-    node_numbers: FxHashMap<(Option<usize>, StageOf<F>), u32>,
-    /// What follows from each stage that a branch has led to, so that states which go the same way stay together.
-    following: FxHashMap<(usize, StageOf<F>), Branches>,
+    /// By scene or, for a stage that is alike in every round, by what is carried.
+    node_numbers: FxHashMap<(bool, u32, StageOf<F>), u32>,
+    /// By the side that acts, and then by the node and that side's key or state.
+    volleys: [FxHashMap<(u32, u32), u32>; 2],
     standings: [Numbered<<F::Round as Round>::Standing>; 2],
-    /// By side and state.
-    rested: [Vec<Option<u32>>; 2],
+    /// By side, and then by the scene and that side's key.
+    standing_numbers: [FxHashMap<(u32, u32), u32>; 2],
+    /// By the node and the two standings.
+    compared: FxHashMap<(u32, [u32; 2]), Branches>,
+    /// The units and notables of both sides. The rules take longer to ask about more of them.
+    crowd: u64,
+    size: usize,
+    work: u64,
 }
 
 impl<'a, F: Fight> Graph<'a, F> {
     pub fn new(fight: &'a F) -> Self {
+        let mut carried = Numbered::default();
+        let (first, sides) = fight.start();
+        carried.number(first);
+        let [wounds, others] = [F::Round::wounds, F::Round::other_wounds]
+            .map(|count| sides.iter().map(|units| u32::from(count(units))).sum::<u32>());
+        let stride = if wounds.saturating_mul(others) < MAX_LEVELS { wounds } else { 0 };
         Self {
             fight,
-            sides: [KnownSide::new(), KnownSide::new()],
-            carried: Numbered::default(),
+            sides: [KnownSide::new(stride), KnownSide::new(stride)],
+            keys: Default::default(),
+            carried,
+            fighting: vec![None],
+            carried_on: vec![],
             branches: vec![],
-            certain: vec![],
             ends: Numbered::default(),
             scenes: vec![],
             scene_numbers: FxHashMap::default(),
+            first_branches: FxHashMap::default(),
             nodes: vec![],
             node_numbers: FxHashMap::default(),
-            following: FxHashMap::default(),
+            volleys: Default::default(),
             standings: Default::default(),
-            rested: Default::default(),
+            standing_numbers: Default::default(),
+            compared: FxHashMap::default(),
+            crowd: (fight.entrants().iter().flatten().count() + fight.notable_names().len()) as u64,
+            size: 0,
+            work: 0,
         }
     }
 
-    pub fn opening(&mut self) -> State {
-        let (carried, [a, b]) = self.fight.start();
-        State {
-            carried: self.carried.number(carried),
-            sides: [self.sides[Side::A].state(a), self.sides[Side::B].state(b)],
-        }
+    /// The start of the first round, with the sides so.
+    pub fn opening(&mut self, sides: &[UnitsOf<F>; 2]) -> State {
+        State { carried: 0, sides: Side::BOTH.map(|side| self.sides[side].state(sides[side].clone())) }
     }
 
     #[inline]
@@ -143,42 +171,60 @@ impl<'a, F: Fight> Graph<'a, F> {
         self.sides[side].wounds[state as usize]
     }
 
-    /// Roughly how many numbers it holds.
+    /// Roughly how many bytes it holds.
     pub fn size(&self) -> usize {
-        self.sides.iter().map(|side| side.size).sum::<usize>() + 100 * self.nodes.len()
+        self.size + self.sides[0].size + self.sides[1].size + 24 * self.branches.len()
     }
 
-    /// The places among the fight's notables of those who are dead when a side is in some state.
-    pub fn slain(&self, side: Side, state: u32) -> Vec<usize> {
-        self.fight.slain(side, &self.sides[side].states[state])
+    /// What asking the rules has cost so far.
+    pub fn work(&self) -> u64 {
+        self.work + self.sides[0].work + self.sides[1].work
     }
 
-    /// The scene of a round, and its first branches.
-    pub fn begin(&mut self, State { carried, sides }: State) -> (usize, Branches) {
+    /// Counts one more thing that is kept. `work` is what it costs for each of the crowd.
+    fn spend(&mut self, bytes: usize, work: u64) {
+        self.size += bytes;
+        self.work += work * self.crowd;
+    }
+
+    /// The first branches of a round.
+    #[inline]
+    pub fn begin(&mut self, state: State) -> Branches {
+        let sides = Side::BOTH.map(|side| {
+            let Keys { for_setting, numbers, .. } = &mut self.keys[side];
+            let units = &self.sides[side].states[state.sides[side]];
+            *slot(for_setting, state.sides[side])
+                .get_or_insert_with(|| numbers.number(self.fight.key_for_setting(side, units)))
+        });
+        let key = State { sides, ..state };
+        self.first_branches.get(&key).copied().unwrap_or_else(|| self.ask_to_begin(state, key))
+    }
+
+    #[cold]
+    fn ask_to_begin(&mut self, State { carried, sides }: State, key: State) -> Branches {
         let units = Side::BOTH.map(|side| &self.sides[side].states[sides[side]]);
         let setting = self.fight.setting(&self.carried[carried], units);
-        let scene = *self.scene_numbers.entry((carried, setting)).or_insert(self.scenes.len());
-        if scene == self.scenes.len() {
+        let scene = *self.scene_numbers.entry((carried, setting)).or_insert(self.scenes.len() as u32);
+        if scene as usize == self.scenes.len() {
             let round = self.fight.round(&self.carried[carried], units);
             let stage = round.first_stage();
-            self.scenes.push(Scene {
-                round,
-                carried,
-                first: Branches::default(),
-                standings: Default::default(),
-                carried_on: vec![],
-            });
-            self.scenes[scene].first = self.branches_from(scene, stage);
+            self.scenes.push(Scene { round, carried, first: Branches::default() });
+            self.scenes[scene as usize].first = self.branches_from(scene, stage, 0);
+            self.spend(2 * (size_of::<Scene<F::Round>>() + size_of::<F::Setting>()) + 500 * self.crowd as usize, 2000);
         }
-        (scene, self.scenes[scene].first)
+        self.spend(50, 600);
+        let first = self.scenes[scene as usize].first;
+        self.first_branches.insert(key, first);
+        first
     }
 
     /// Follows the rolls from a stage, as far as they need no look at the units.
-    fn branches_from(&mut self, scene: usize, stage: StageOf<F>) -> Branches {
+    fn branches_from(&mut self, scene: u32, stage: StageOf<F>, depth: u32) -> Branches {
         let mut found = vec![];
         let mut open = vec![(stage, 1.0)];
         while let Some((stage, chance)) = open.pop() {
-            match self.scenes[scene].round.next(&stage) {
+            self.work += 200;
+            match self.scenes[scene as usize].round.next(&stage) {
                 Step::Next(then) => open.push((then, chance)),
                 Step::Chance { roll, passed, failed } => {
                     let passes = F::Round::chance_to_pass(&roll);
@@ -191,7 +237,7 @@ impl<'a, F: Fight> Graph<'a, F> {
                 }
                 Step::End(end) => found.push((chance, Target::End(self.ends.number(end)))),
                 step => {
-                    let node = self.node(scene, stage, step);
+                    let node = self.node(scene, stage, step, depth);
                     match found.iter_mut().find(|branch| matches!(branch.1, Target::Node(known) if known == node)) {
                         Some(branch) => branch.0 += chance,
                         None => found.push((chance, Target::Node(node))),
@@ -204,42 +250,35 @@ impl<'a, F: Fight> Graph<'a, F> {
         Branches { start, end: self.branches.len() as u32 }
     }
 
-    fn node(&mut self, scene: usize, stage: StageOf<F>, step: Step<StageOf<F>, <F::Round as Round>::Roll>) -> u32 {
-        let key = ((!F::Round::is_alike_in_every_round(&stage)).then_some(scene), stage);
+    fn node(
+        &mut self,
+        scene: u32,
+        stage: StageOf<F>,
+        step: Step<StageOf<F>, <F::Round as Round>::Roll>,
+        depth: u32,
+    ) -> u32 {
+        let is_alike = F::Round::is_alike_in_every_round(&stage);
+        let key = (is_alike, if is_alike { self.scenes[scene as usize].carried } else { scene }, stage);
         if let Some(&node) = self.node_numbers.get(&key) {
             return node;
         }
+        let mut forgets = [Forget::default(); 2];
         let kind = match step {
-            Step::Attack { then } => Kind::Attack { then: self.branches_from(scene, then) },
-            Step::Suffer { then } => Kind::Suffer { then: self.branches_from(scene, then) },
+            Step::Attack { then } => {
+                forgets = Side::BOTH.map(|side| self.scenes[scene as usize].round.may_forget(&key.2, side));
+                self.spend(400 * self.crowd as usize, 1200);
+                Kind::Attack { then: self.branches_from(scene, then, depth + 1) }
+            }
+            Step::Suffer { then } => Kind::Suffer { then: self.branches_from(scene, then, depth + 1) },
             Step::Score => Kind::Score,
             Step::Branch => Kind::Branch,
             _ => Kind::Compare,
         };
         let node = self.nodes.len() as u32;
-        self.nodes.push(Node {
-            kind,
-            volleys: Default::default(),
-            compared: vec![],
-            scored: vec![],
-            stage: key.1.clone(),
-        });
+        self.nodes.push(Node { kind, scene, depth, forgets, scored: vec![], stage: key.2.clone() });
         self.node_numbers.insert(key, node);
+        self.spend(4 * size_of::<Node<StageOf<F>>>() + 100, 100);
         node
-    }
-
-    /// The target of one branch, as if it were certain.
-    pub fn only(&mut self, place: usize) -> Branches {
-        let (chance, target) = self.branches[place];
-        let start = if chance == 1.0 {
-            place as u32
-        } else {
-            *slot(&mut self.certain, place as u32).get_or_insert_with(|| {
-                self.branches.push((1.0, target));
-                self.branches.len() as u32 - 1
-            })
-        };
-        Branches { start, end: start + 1 }
     }
 
     #[inline]
@@ -247,87 +286,125 @@ impl<'a, F: Fight> Graph<'a, F> {
         self.nodes[node as usize].kind
     }
 
-    /// What a side in some state does at a node, by its number among the volleys of the side that it falls on.
     #[inline]
-    pub fn volley(&mut self, scene: usize, node: u32, side: Side, state: u32) -> u32 {
-        match *slot(&mut self.nodes[node as usize].volleys[side], state) {
-            Some(volley) => volley,
-            None => self.ask_for_a_volley(scene, node, side, state),
-        }
+    pub fn depth(&self, node: u32) -> u32 {
+        self.nodes[node as usize].depth
+    }
+
+    /// What was carried into the rounds that come to a node.
+    #[inline]
+    pub fn carried_at(&self, node: u32) -> u32 {
+        self.scenes[self.nodes[node as usize].scene as usize].carried
+    }
+
+    #[inline]
+    fn key_for_attacks(&mut self, side: Side, state: u32) -> u32 {
+        let Keys { for_attacks, numbers, .. } = &mut self.keys[side];
+        let units = &self.sides[side].states[state];
+        *slot(for_attacks, state).get_or_insert_with(|| numbers.number(self.fight.key_for_attacks(side, units)))
+    }
+
+    /// What befalls each side at a node, by its number among that side's volleys.
+    #[inline]
+    pub fn volleys(&mut self, node: u32, sides: [u32; 2]) -> [u32; 2] {
+        let is_an_attack = matches!(self.kind(node), Kind::Attack { .. });
+        Side::BOTH.map(|target| {
+            let actor = if is_an_attack { target.other() } else { target };
+            let key = if is_an_attack { self.key_for_attacks(actor, sides[actor]) } else { sides[actor] };
+            let known = self.volleys[actor].get(&(node, key)).copied();
+            known.unwrap_or_else(|| self.ask_for_a_volley(node, [actor, target], sides[actor], key))
+        })
     }
 
     #[cold]
-    fn ask_for_a_volley(&mut self, scene: usize, node: u32, side: Side, state: u32) -> u32 {
-        let node = &mut self.nodes[node as usize];
-        let actions = self.scenes[scene].round.actions(&node.stage, side, &self.sides[side].states[state]);
-        let target = if matches!(node.kind, Kind::Attack { .. }) { side.other() } else { side };
-        *node.volleys[side][state as usize].insert(self.sides[target].volley(actions))
+    fn ask_for_a_volley(&mut self, number: u32, [actor, target]: [Side; 2], state: u32, key: u32) -> u32 {
+        let node = &self.nodes[number as usize];
+        let actions =
+            self.scenes[node.scene as usize].round.actions(&node.stage, actor, &self.sides[actor].states[state]);
+        let work = 30 + 150 * actions.len() as u64;
+        let volley = self.sides[target].volley(actions, node.forgets[target]);
+        self.volleys[actor].insert((number, key), volley);
+        self.spend(30, work);
+        volley
     }
 
-    /// `began_with` is the wounds that the side had when the round began.
     #[inline]
-    pub fn measure(&mut self, scene: usize, side: Side, state: u32, began_with: i32) -> Measured {
-        let Scene { round, standings, .. } = &mut self.scenes[scene];
-        let ask = || self.standings[side].number(round.standing(side, &self.sides[side].states[state]));
-        let standing = *slot(&mut standings[side], state).get_or_insert_with(ask);
-        Measured { state, standing, lost: began_with - self.wounds(side, state), rested: self.rested(side, state) }
+    fn standing(&mut self, scene: u32, side: Side, state: u32) -> u32 {
+        let key = (scene, self.key_for_attacks(side, state));
+        self.standing_numbers[side].get(&key).copied().unwrap_or_else(|| {
+            let standing = self.scenes[scene as usize].round.standing(side, &self.sides[side].states[state]);
+            let known = self.standings[side].values.len();
+            let number = self.standings[side].number(standing);
+            self.standing_numbers[side].insert(key, number);
+            self.spend(30 + 300 * (self.standings[side].values.len() - known), 120);
+            number
+        })
     }
 
+    #[inline]
+    pub fn compare(&mut self, node: u32, sides: [u32; 2]) -> Branches {
+        let scene = self.nodes[node as usize].scene;
+        let key = (node, Side::BOTH.map(|side| self.standing(scene, side, sides[side])));
+        self.compared.get(&key).copied().unwrap_or_else(|| self.ask_to_compare(key, sides))
+    }
+
+    #[cold]
+    fn ask_to_compare(&mut self, key: (u32, [u32; 2]), sides: [u32; 2]) -> Branches {
+        let sides = Side::BOTH.map(|side| self.sides[side].states[sides[side]].clone());
+        let Node { scene, depth, ref stage, .. } = self.nodes[key.0 as usize];
+        let next = self.scenes[scene as usize].round.compare(&CombatState { stage: stage.clone(), sides });
+        let branches = self.branches_from(scene, next, depth + 1);
+        self.compared.insert(key, branches);
+        self.spend(50, 1100);
+        branches
+    }
+
+    /// `lead` is what has been scored against side b in this round, less what has been against side a.
+    #[inline]
+    pub fn score(&mut self, node: u32, lead: i32) -> Branches {
+        let place = (lead << 1 ^ lead >> 31) as u32;
+        let known = self.nodes[node as usize].scored.get(place as usize);
+        known.copied().filter(|branches| branches.end > 0).unwrap_or_else(|| self.ask_to_score(node, lead, place))
+    }
+
+    #[cold]
+    fn ask_to_score(&mut self, node: u32, lead: i32, place: u32) -> Branches {
+        let Node { scene, depth, ref stage, ref scored, .. } = self.nodes[node as usize];
+        self.size += 8 * (place as usize).saturating_sub(scored.len());
+        let next = self.scenes[scene as usize].round.score(stage, lead);
+        let branches = self.branches_from(scene, next, depth + 1);
+        *slot(&mut self.nodes[node as usize].scored, place) = branches;
+        self.work += 300;
+        branches
+    }
+
+    /// A state without what lasts only for a round.
     #[inline]
     pub fn rested(&mut self, side: Side, state: u32) -> u32 {
         let known = &mut self.sides[side];
-        *slot(&mut self.rested[side], state).get_or_insert_with(|| known.state(F::rested(&known.states[state])))
+        *slot(&mut self.keys[side].rested, state).get_or_insert_with(|| known.state(F::rested(&known.states[state])))
     }
 
+    /// The start of the next round, after one has ended so and left the sides in some rested states.
     #[inline]
-    pub fn compare(&mut self, scene: usize, node: u32, sides: &[Measured; 2]) -> Branches {
-        let known = self.nodes[node as usize]
-            .compared
-            .get(sides[0].standing as usize)
-            .and_then(|row| row.get(sides[1].standing as usize));
-        known.copied().filter(|branches| branches.end > 0).unwrap_or_else(|| self.ask_to_compare(scene, node, sides))
+    pub fn next_round(&mut self, carried: u32, end: u32, mut sides: [u32; 2]) -> State {
+        let RoundEnd { fought, fighting, .. } = self.ends[end];
+        for side in Side::BOTH.into_iter().filter(|&side| fought[side] != fighting[side]) {
+            let (known, state) = (&mut self.sides[side], sides[side]);
+            let ask = || known.state(F::keeping(&known.states[state], fighting[side]));
+            sides[side] = *self.keys[side].kept.entry((state, fighting[side])).or_insert_with(ask);
+        }
+        let carried = *slot(slot(&mut self.carried_on, carried), end).get_or_insert_with(|| {
+            let next = self.carried.number(self.fight.carry_on(&self.carried[carried], self.ends[end]));
+            *slot(&mut self.fighting, next) = Some(fighting);
+            next
+        });
+        State { carried, sides }
     }
 
-    #[cold]
-    fn ask_to_compare(&mut self, scene: usize, node: u32, measured: &[Measured; 2]) -> Branches {
-        let sides = Side::BOTH.map(|side| self.sides[side].states[measured[side].state].clone());
-        let next =
-            self.scenes[scene].round.compare(&CombatState { stage: self.nodes[node as usize].stage.clone(), sides });
-        let key = matches!(self.kind(node), Kind::Branch).then(|| (scene, next.clone()));
-        let branches = key
-            .as_ref()
-            .and_then(|key| self.following.get(key))
-            .copied()
-            .unwrap_or_else(|| self.branches_from(scene, next));
-        self.following.extend(key.map(|key| (key, branches)));
-        *slot(slot(&mut self.nodes[node as usize].compared, measured[0].standing), measured[1].standing) = branches;
-        branches
-    }
-
-    #[inline]
-    pub fn score(&mut self, scene: usize, node: u32, [a, b]: &[Measured; 2]) -> Branches {
-        let lead = b.lost - a.lost;
-        let place = (lead << 1 ^ lead >> 31) as u32;
-        let known = self.nodes[node as usize].scored.get(place as usize);
-        known
-            .copied()
-            .filter(|branches| branches.end > 0)
-            .unwrap_or_else(|| self.ask_to_score(scene, node, lead, place))
-    }
-
-    #[cold]
-    fn ask_to_score(&mut self, scene: usize, node: u32, lead: i32, place: u32) -> Branches {
-        let next = self.scenes[scene].round.score(&self.nodes[node as usize].stage, lead);
-        let branches = self.branches_from(scene, next);
-        *slot(&mut self.nodes[node as usize].scored, place) = branches;
-        branches
-    }
-
-    /// The start of the next round, after one of a scene has ended so.
-    #[inline]
-    pub fn next_round(&mut self, scene: usize, end: u32, [a, b]: &[Measured; 2]) -> State {
-        let Scene { carried, carried_on, .. } = &mut self.scenes[scene];
-        let ask = || self.carried.number(self.fight.carry_on(&self.carried[*carried], self.ends[end]));
-        State { carried: *slot(carried_on, end).get_or_insert_with(ask), sides: [a.rested, b.rested] }
+    /// The end that stands for a fight which is left as a later round begins.
+    pub fn stopped(&mut self, carried: u32) -> u32 {
+        let fighting = self.fighting[carried as usize].unwrap_or_default();
+        self.ends.number(RoundEnd { fought: fighting, standing: fighting, fighting, ..RoundEnd::default() })
     }
 }

@@ -1,28 +1,58 @@
 //! The states that one side can be in, and how hits carry chance from one to another. States and hits go by number.
 
-use std::rc::Rc;
+use std::ops::Range;
 
 use rankfile_dice::{Alias, Distribution};
-use rankfile_kernel::combat::{Actions, Hit, Round, Tally};
+use rankfile_kernel::combat::{Actions, Forget, Hit, Round, Tally};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::numbered::{Numbered, slot};
 
-/// States with their chances.
-pub type Outcomes = Rc<[(u32, f64)]>;
+/// All that befalls a side in one step.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Volley {
+    /// Each hit, with its attacks unless it happens once.
+    pub hits: SmallVec<[(u32, Option<Tally>); 3]>,
+    pub then_forgets: Forget,
+}
 
-/// All that befalls a side in one step: each hit, with its attacks unless it happens once.
-pub type Volley = SmallVec<[(u32, Option<Tally>); 3]>;
-
-/// The number of the volley that holds nothing.
+/// The number of the volley that does nothing.
 pub const NOTHING: u32 = 0;
 const UNKNOWN: u32 = u32::MAX;
+
+/// One way that a volley can leave a side.
+#[derive(Clone, Copy)]
+pub struct Landing {
+    pub state: u32,
+    /// What it scores against the side, in wounds.
+    pub score: i32,
+    pub chance: f64,
+}
+
+/// All the ways that one volley can leave one state.
+#[derive(Clone, Copy)]
+pub struct Run {
+    start: u32,
+    end: u32,
+    /// The lowest and the highest of their states' numbers.
+    pub states: [u32; 2],
+}
+
+impl Run {
+    /// In [`KnownSide::landings`].
+    #[inline]
+    pub fn places(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
 
 pub struct KnownHit {
     pub chances: Distribution,
     pub alias: Alias,
-    /// By state, and then by the way that it falls: the state that it leaves.
+    /// By state: where its row of `after` starts.
+    rows: Vec<u32>,
+    /// By the way that it falls: the state that it leaves.
     after: Vec<u32>,
 }
 
@@ -44,92 +74,137 @@ impl Sums {
         }
     }
 
-    fn take(&mut self) -> Outcomes {
+    fn take(&mut self) -> Box<[(u32, f64)]> {
         self.sums.iter().for_each(|&(state, _)| self.places[state as usize] = None);
         self.sums.drain(..).collect()
     }
 }
 
+/// What each number of hits of one kind leaves: states with their chances.
+type Ladder = Vec<Box<[(u32, f64)]>>;
+
 pub struct KnownSide<R: Round> {
     pub states: Numbered<R::Units>,
     /// By state.
     pub wounds: Vec<i32>,
+    /// By state: a number that no loss can raise. Each of a side's other wounds counts for a `stride` in it.
+    pub levels: Vec<u32>,
+    stride: u32,
     hit_numbers: Numbered<R::Hit>,
     pub hits: Vec<KnownHit>,
     pub volleys: Numbered<Volley>,
-    /// By hit and state: what each number of them leaves.
-    ladders: FxHashMap<(u32, u32), Vec<Outcomes>>,
-    /// By volley and then state.
-    known: Vec<Vec<Option<Outcomes>>>,
+    /// By hit and state.
+    ladders: FxHashMap<(u32, u32), Ladder>,
+    /// By volley and state.
+    known: FxHashMap<(u32, u32), Run>,
+    pub landings: Vec<Landing>,
+    /// By what is forgotten, and then by state: the state that is left, and the score that it has forgotten.
+    forgotten: [Vec<Option<(u32, i32)>>; 4],
     sums: Sums,
-    /// The numbers held.
+    /// Roughly, the bytes that it holds and the work that it has done.
     pub size: usize,
+    pub work: u64,
 }
 
 impl<R: Round> KnownSide<R> {
-    pub fn new() -> Self {
+    pub fn new(stride: u32) -> Self {
         let mut volleys = Numbered::default();
-        volleys.number(Volley::new());
+        volleys.number(Volley::default());
         Self {
             states: Numbered::default(),
             wounds: vec![],
+            levels: vec![],
+            stride,
             hit_numbers: Numbered::default(),
             hits: vec![],
             volleys,
             ladders: FxHashMap::default(),
-            known: vec![],
+            known: FxHashMap::default(),
+            landings: vec![],
+            forgotten: Default::default(),
             sums: Sums::default(),
             size: 0,
+            work: 0,
         }
     }
 
     pub fn state(&mut self, units: R::Units) -> u32 {
-        let wounds = R::wounds(&units);
         let state = self.states.number(units);
-        *slot(&mut self.wounds, state) = wounds.into();
+        if state as usize == self.wounds.len() {
+            self.wounds.push(R::wounds(&self.states[state]).into());
+            self.levels.push(
+                self.wounds[state as usize] as u32 + self.stride * u32::from(R::other_wounds(&self.states[state])),
+            );
+            self.size += 4 * size_of::<R::Units>() + 4 * self.hits.len() + 200;
+            self.work += 150;
+        }
         state
     }
 
-    pub fn volley(&mut self, actions: Actions<R::Hit>) -> u32 {
-        let mut volley = Volley::new();
+    pub fn volley(&mut self, actions: Actions<R::Hit>, then_forgets: Forget) -> u32 {
+        let mut volley = Volley { then_forgets, ..Volley::default() };
         for action in actions {
             let hit = self.hit_numbers.number(action.hit);
             if hit as usize == self.hits.len() {
                 let chances = self.hit_numbers[hit].weigh();
-                self.hits.push(KnownHit { alias: Alias::new(&chances), chances, after: vec![] });
+                self.hits.push(KnownHit { alias: Alias::new(&chances), chances, rows: vec![], after: vec![] });
+                self.work += 3000;
             }
-            volley.push((hit, action.attacks));
+            volley.hits.push((hit, action.attacks));
         }
-        self.volleys.number(volley)
+        let known = self.volleys.values.len();
+        let number = self.volleys.number(volley);
+        self.size += 4 * size_of::<Volley>() * (self.volleys.values.len() - known);
+        number
     }
 
     /// The state that one hit leaves, for each way that it can fall.
     #[inline]
     pub fn after_one(&mut self, hit: u32, state: u32) -> &[u32] {
+        let row = self.hits[hit as usize].rows.get(state as usize).copied().filter(|&row| row != UNKNOWN);
+        let row = row.unwrap_or_else(|| self.ask_about_one(hit, state));
         let known = &self.hits[hit as usize];
-        let ways = known.chances.chances().len();
-        let start = state as usize * ways;
-        if known.after.get(start).is_none_or(|&first| first == UNKNOWN) {
-            self.ask_about_one(hit, state, start, ways);
-        }
-        &self.hits[hit as usize].after[start..start + ways]
+        &known.after[row as usize..][..known.chances.chances().len()]
     }
 
     #[cold]
-    fn ask_about_one(&mut self, hit: u32, state: u32, start: usize, ways: usize) {
+    fn ask_about_one(&mut self, hit: u32, state: u32) -> u32 {
         let outcomes = self.hit_numbers[hit].outcomes(&self.states[state]);
-        let mut after = std::mem::take(&mut self.hits[hit as usize].after);
-        after.resize(after.len().max(start + ways), UNKNOWN);
+        let ways = self.hits[hit as usize].chances.chances().len();
+        let row = self.hits[hit as usize].after.len() as u32;
         for (way, units) in outcomes.into_iter().take(ways).enumerate() {
             // A way that cannot happen must not bring a state into being.
-            let is_possible = self.hits[hit as usize].chances.chances()[way] > 0.0;
-            after[start + way] = if is_possible { self.state(units) } else { state };
+            let is_new = self.hits[hit as usize].chances.chances()[way] > 0.0 && units != self.states[state];
+            let after = if is_new { self.state(units) } else { state };
+            self.hits[hit as usize].after.push(after);
         }
-        self.hits[hit as usize].after = after;
+        let rows = &mut self.hits[hit as usize].rows;
+        rows.resize(rows.len().max(state as usize + 1), UNKNOWN);
+        rows[state as usize] = row;
+        self.size += 8 * ways;
+        self.work += 300 + 120 * ways as u64;
+        row
+    }
+
+    /// The state without what it may forget, and the score that it has forgotten.
+    #[inline]
+    pub fn forget(&mut self, what: Forget, state: u32) -> (u32, i32) {
+        let kind = usize::from(what.extra_score) + 2 * usize::from(what.casualties);
+        if kind == 0 {
+            return (state, 0);
+        }
+        slot(&mut self.forgotten[kind], state).unwrap_or_else(|| {
+            let (units, score) = R::forget(&self.states[state], what);
+            let after = (self.state(units), score);
+            *self.forgotten[kind][state as usize].insert(after)
+        })
     }
 
     /// Makes sure that the ladder of a hit from a state has a rung for so many attacks.
     fn climb(&mut self, hit: u32, state: u32, attacks: usize) {
+        if self.ladders.get(&(hit, state)).is_some_and(|rungs| rungs.len() > attacks) {
+            return;
+        }
         let mut rungs = self.ladders.remove(&(hit, state)).unwrap_or_else(|| vec![[(state, 1.0)].into()]);
         let chances: SmallVec<[f64; 16]> = self.hits[hit as usize].chances.chances().into();
         let mut sums = std::mem::take(&mut self.sums);
@@ -138,7 +213,8 @@ impl<R: Round> KnownSide<R> {
                 let ways = self.after_one(hit, state).iter().zip(&chances).filter(|&(_, &chance)| chance > 0.0);
                 ways.for_each(|(&after, chance)| sums.add(after, weight * chance));
             }
-            self.size += sums.sums.len();
+            self.size += 48 + 16 * sums.sums.len();
+            self.work += 50 + 6 * (chances.len() * sums.sums.len()) as u64;
             rungs.push(sums.take());
         }
         self.sums = sums;
@@ -146,28 +222,44 @@ impl<R: Round> KnownSide<R> {
     }
 
     #[inline]
-    pub fn after_volley(&mut self, volley: u32, state: u32) -> &[(u32, f64)] {
-        if slot(slot(&mut self.known, volley), state).is_none() {
-            self.weigh_volley(volley, state);
-        }
-        self.known[volley as usize][state as usize].as_deref().unwrap_or_default()
+    pub fn after_volley(&mut self, volley: u32, state: u32) -> Run {
+        self.known.get(&(volley, state)).copied().unwrap_or_else(|| self.weigh_volley(volley, state))
     }
 
     #[cold]
-    fn weigh_volley(&mut self, volley: u32, state: u32) {
-        let mut outcomes: Outcomes = [(state, 1.0)].into();
-        for (hit, tally) in self.volleys[volley].clone() {
-            let attacks = tally.map_or_else(|| Distribution::certain(1), |tally| tally.weigh());
+    fn weigh_volley(&mut self, volley: u32, start: u32) -> Run {
+        let mut outcomes: Box<[(u32, f64)]> = [(start, 1.0)].into();
+        let Volley { hits, then_forgets } = self.volleys[volley].clone();
+        for (hit, tally) in hits {
+            let attacks = match tally {
+                Some(tally) if !tally.is_fixed() => tally.weigh(),
+                _ => Distribution::certain(tally.map_or(1, |tally| tally.fixed as usize)),
+            };
             outcomes.iter().for_each(|&(state, _)| self.climb(hit, state, attacks.largest()));
             for &(state, weight) in outcomes.iter() {
                 let rungs = &self.ladders[&(hit, state)];
                 for (attacks, share) in attacks.iter() {
                     rungs[attacks].iter().for_each(|&(after, chance)| self.sums.add(after, weight * share * chance));
+                    self.work += 30 + 4 * rungs[attacks].len() as u64;
                 }
             }
             outcomes = self.sums.take();
         }
-        self.size += outcomes.len();
-        self.known[volley as usize][state as usize] = Some(outcomes);
+        let first = self.landings.len() as u32;
+        for &(after, chance) in outcomes.iter() {
+            let (state, forgotten) = self.forget(then_forgets, after);
+            let score = self.wounds[start as usize] - self.wounds[after as usize] + forgotten;
+            self.landings.push(Landing { state, score, chance });
+        }
+        self.size += 40 + 24 * outcomes.len();
+        self.work += 250;
+        let states = || self.landings[first as usize..].iter().map(|landing| landing.state);
+        let run = Run {
+            start: first,
+            end: self.landings.len() as u32,
+            states: [states().min(), states().max()].map(|state| state.unwrap_or(start)),
+        };
+        self.known.insert((volley, start), run);
+        run
     }
 }

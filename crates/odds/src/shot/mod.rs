@@ -89,19 +89,38 @@ fn or_nothing(mut outcomes: Outcomes, fires: f64, shot_target: &ShotTarget) -> O
     outcomes
 }
 
+/// One way that a shot can leave its target.
+#[derive(Clone, Copy)]
+pub struct Aftermath {
+    pub wounds_left: WoundsLeft,
+    pub chance: f64,
+    /// The chance that it then tests for panic and fails.
+    pub panics: f64,
+}
+
 /// The odds of a unit's fire. With no `aim`, a gunner takes the one that does the most harm.
 pub fn shoot(shooting_matchup: &ShootingMatchup, aim: Option<Point>) -> Result<ShotOdds, Refusal> {
+    fire(shooting_matchup, aim).map(|fired| fired.0)
+}
+
+/// The same, as each way that it can leave the target.
+pub fn aftermaths(shooting_matchup: &ShootingMatchup, aim: Option<Point>) -> Result<Vec<Aftermath>, Refusal> {
+    fire(shooting_matchup, aim).map(|fired| fired.1)
+}
+
+fn fire(shooting_matchup: &ShootingMatchup, aim: Option<Point>) -> Result<(ShotOdds, Vec<Aftermath>), Refusal> {
     let shot_target = shooting_matchup.shot_target();
     let target_bases = shooting_matchup.target_bases();
+    let report = |outcomes, fires, attacks: &[MissileAttack]| {
+        report(&shot_target, &or_nothing(outcomes, fires, &shot_target), shooting_matchup.backing, attacks)
+    };
     match shooting_matchup.shot()? {
         Shot::Volley(volley) => {
             let (outcomes, misfire) = volley::weigh(&volley, &shot_target);
             let attacks: Vec<_> = volley.batches.iter().map(|batch| batch.missile_attack).collect();
             let fires = volley.batches.first().map_or(1.0, |batch| batch.missile_attack.chance_to_fire(&shot_target));
-            Ok(ShotOdds {
-                misfire: fires * misfire,
-                ..report(&shot_target, &or_nothing(outcomes, fires, &shot_target), shooting_matchup.backing, &attacks)
-            })
+            let (odds, aftermaths) = report(outcomes, fires, &attacks);
+            Ok((ShotOdds { misfire: fires * misfire, ..odds }, aftermaths))
         }
         Shot::Gun(gun) => {
             let mut gunnery = Gunnery::new(&gun, &shot_target, &target_bases);
@@ -111,15 +130,10 @@ pub fn shoot(shooting_matchup: &ShootingMatchup, aim: Option<Point>) -> Result<S
             };
             let (outcomes, heat, method) = gunnery.weigh(aim);
             let fires = gun.missile_attack.chance_to_fire(&shot_target);
-            let odds = report(
-                &shot_target,
-                &or_nothing(outcomes, fires, &shot_target),
-                shooting_matchup.backing,
-                &[gun.missile_attack],
-            );
+            let (odds, aftermaths) = report(outcomes, fires, &[gun.missile_attack]);
             let heat = heat.into_iter().map(|chance| fires * chance).collect();
             let aim = gun.to_hit.is_none().then_some(aim);
-            Ok(ShotOdds { method, misfire: fires * gunnery.misfire, aim, heat: Some(heat), ..odds })
+            Ok((ShotOdds { method, misfire: fires * gunnery.misfire, aim, heat: Some(heat), ..odds }, aftermaths))
         }
     }
 }
@@ -132,31 +146,41 @@ pub fn rough_wounds(gun: &Gun, shot_target: &ShotTarget, target_bases: &TargetBa
         .collect()
 }
 
-fn report(shot_target: &ShotTarget, outcomes: &Outcomes, backing: Backing, attacks: &[MissileAttack]) -> ShotOdds {
+fn report(
+    shot_target: &ShotTarget,
+    outcomes: &Outcomes,
+    backing: Backing,
+    attacks: &[MissileAttack],
+) -> (ShotOdds, Vec<Aftermath>) {
     let is_dreadful = attacks.iter().any(|attack| attack.causes_panic());
     let modifier = attacks.iter().map(|attack| attack.panic_modifier(shot_target)).min().unwrap_or(0);
     let combined = &shot_target.combined;
     let losses = losses(shot_target, outcomes);
     let is_notable =
         |&member: &Member| member == Member::Champion || member != Member::Troops && combined.is_character(member);
-    let mut panic = 0.0;
+    let mut aftermaths = vec![];
     let mut slain = BTreeMap::new();
     for (&wounds_left, &chance) in outcomes {
         let now = CombinedUnit { wounds_left, ..combined.clone() };
-        panic += chance * shot_target.chance_to_panic(&now, backing, is_dreadful, modifier);
+        aftermaths.push(Aftermath {
+            wounds_left,
+            chance,
+            panics: shot_target.chance_to_panic(&now, backing, is_dreadful, modifier),
+        });
         for member in combined.living().filter(is_notable) {
             *slain.entry(combined.name_of(member)).or_default() += if now.is_alive(member) { 0.0 } else { chance };
         }
     }
     let chances = losses.chances().iter().map(|chance| chance.min(1.0)).collect();
-    ShotOdds {
+    let odds = ShotOdds {
         method: ShotMethod::Exact,
         losses: chances,
         mean: losses.mean(),
-        panic,
+        panic: aftermaths.iter().fold(0.0, |sum, after| sum + after.chance * after.panics),
         misfire: 0.0,
         slain,
         aim: None,
         heat: None,
-    }
+    };
+    (odds, aftermaths)
 }

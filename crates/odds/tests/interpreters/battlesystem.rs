@@ -3,7 +3,7 @@
 use proptest::{prelude::*, sample::select};
 use rankfile_armies::Reader;
 use rankfile_kernel::{Side, board::UnitArc};
-use rankfile_odds::{Odds, battlesystem, general};
+use rankfile_odds::{Odds, battlesystem};
 use rankfile_testkit::*;
 
 const TRIALS: u64 = 20_000;
@@ -30,9 +30,9 @@ proptest! {
         let [a, b] = lines.map(|line| Reader::new(rules.clone()).band("unit", &format!("Unit, {line}")).unwrap());
         let mut matchup = battlesystem::Matchup::new(rules.battlesystem().unwrap(), [&a, &b]);
         (matchup.charger, matchup.arc, matchup.opening[Side::B].is_shaken) = (charger, arc, is_shaken);
-        let expected = general::weigh(&matchup, rounds, f64::MAX).unwrap();
+        let expected = weighed_generally(&matchup, rounds);
         let exact = battlesystem::exact(&matchup, rounds).unwrap();
-        let sampled = battlesystem::simulate(&matchup, rounds, TRIALS, 1, |_| {});
+        let sampled = battlesystem::simulate(&matchup, rounds, TRIALS, 1);
         for ((expected, exact), sampled) in chances(&expected).into_iter().zip(chances(&exact)).zip(chances(&sampled)) {
             prop_assert!((exact - expected).abs() < 1e-11 && agrees(sampled, expected, TRIALS), "{exact} and {sampled} are not {expected}");
         }

@@ -7,7 +7,7 @@ use rankfile_kernel::{
     Side,
     combat::{Ending, Fought},
 };
-use rankfile_odds::{Odds, general};
+use rankfile_odds::Odds;
 use rankfile_rules::Ruleset;
 use rankfile_testkit::*;
 
@@ -86,7 +86,7 @@ fn check_a_round_after(openings: &[Vec<u8>], rules: &str, a: &str, b: &str, how:
             });
         }
         shares.assert_they_are(&rankfile_odds::exact(matchup, Some(1)).unwrap());
-        shares.assert_they_are(&general::weigh(matchup, Some(1), f64::MAX).unwrap());
+        shares.assert_they_are(&weighed_generally(matchup, Some(1)));
     });
 }
 
@@ -148,7 +148,7 @@ fn a_melee_of_battlesystem() {
         let mut shares = Shares::default();
         every_throw(&mut vec![], 1.0, &roll, &mut |result, chance| shares.add(result, chance));
         shares.assert_they_are(&rankfile_odds::battlesystem::exact(&matchup, Some(2)).unwrap());
-        shares.assert_they_are(&general::weigh(&matchup, Some(2), f64::MAX).unwrap());
+        shares.assert_they_are(&weighed_generally(&matchup, Some(2)));
     }
 }
 
@@ -175,7 +175,7 @@ fn two_against_one_on_the_table() {
     let unhurt = 3.0 / 4.0 * 2.0 / 3.0;
     assert_same(&left, &[1.0 - unhurt, unhurt]);
     let combat = table.game.setup().warhammer().unwrap().combat(table.game.board(), front);
-    let odds = general::weigh(&combat, Some(1), f64::MAX).unwrap();
+    let odds = weighed_generally(&combat, Some(1));
     assert_same(&[odds.end.a_wins, odds.end.undecided], &left);
     assert_same(&odds.first_round.b_losses, &[unhurt, 1.0 / 4.0 * 2.0 / 3.0 + 3.0 / 4.0 / 3.0, 1.0 / 12.0]);
 }
@@ -199,7 +199,7 @@ proptest! {
                 [chances, round.a_losses, round.b_losses]
             };
             let dense = figures(rankfile_odds::exact(matchup, rounds).unwrap());
-            let general = figures(general::weigh(matchup, rounds, f64::MAX).unwrap());
+            let general = figures(weighed_generally(matchup, rounds));
             dense.iter().zip(&general).for_each(|(dense, general)| assert_same(dense, general));
         });
     }

@@ -56,7 +56,7 @@ pub fn size_up(game: &Game, unit: UnitId, target: UnitId) -> Sizing {
                 (side_state.left, side_state.is_shaken) = (board[own].wounds, board[own].has(Mark::Shaken));
             }
             let odds = battlesystem::exact(&matchup, None)
-                .unwrap_or_else(|| battlesystem::simulate(&matchup, None, TRIALS, 0, |_| {}));
+                .unwrap_or_else(|| battlesystem::simulate(&matchup, None, TRIALS, 0));
             (f64::from(u8::from(distance.is_within(own.charge(rules)))), odds)
         }
         GameKind::Warhammer(game) => {

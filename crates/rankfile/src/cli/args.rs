@@ -2,8 +2,9 @@
 
 use std::{net::IpAddr, path::PathBuf};
 
-use super::flags::{FightFlags, ShootFlags};
+use super::flags::{BestBuyFlags, EngagementFlags, FightFlags, ShootFlags, SweepFlags};
 use clap::{Args, Parser, Subcommand, value_parser};
+use rankfile_app::reports::outlook::{COMBAT_TRIALS, MAX_TRIALS};
 
 const UNIT_HELP: &str = "A unit is one line, such as\n  \
     \"Halberdiers, 30 models, 6 wide, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, halberd, light armour, full command\"\n\
@@ -46,15 +47,30 @@ pub struct Common {
 pub enum Command {
     /// Open the table in your browser: odds, battles, armies and rules
     Serve(ServeArgs),
-    /// The exact odds of a close combat
+    /// The odds of a close combat, with any allies and whatever comes before it
     #[command(after_help = UNIT_HELP)]
     Odds {
         #[command(flatten)]
-        matchup: FightFlags,
+        matchup: EngagementFlags,
         /// Draw the odds
         #[arg(long, value_name = "FILE")]
         svg: Option<PathBuf>,
     },
+    /// The odds of a close combat, as one unit's width, size or weapon varies
+    #[command(after_help = UNIT_HELP)]
+    Sweep {
+        #[command(flatten)]
+        vary: SweepFlags,
+        #[command(flatten)]
+        matchup: EngagementFlags,
+        /// Draw the chart
+        #[arg(long, value_name = "FILE")]
+        svg: Option<PathBuf>,
+    },
+    /// Search a catalogue's options and items for the best builds of a unit, against some enemies
+    BestBuy(BestBuyFlags),
+    /// The odds of the combats in a saved game or a position, as they stand on the table
+    Combat(CombatArgs),
     /// One close combat, rolled and narrated
     #[command(after_help = UNIT_HELP)]
     Fight {
@@ -123,6 +139,9 @@ pub enum Command {
         /// Draw the table as it ends
         #[arg(long, value_name = "FILE")]
         svg: Option<PathBuf>,
+        /// Play it so many times on fresh dice, and give each unit's chances
+        #[arg(long, value_name = "N", conflicts_with_all = ["save", "svg"], value_parser = value_parser!(u64).range(1..=MAX_TRIALS))]
+        simulate: Option<u64>,
     },
     /// Open a saved game
     Replay(ReplayArgs),
@@ -205,6 +224,23 @@ pub struct AdviseArgs {
     /// Go back to the start of this turn of a saved game
     #[arg(long, value_name = "N")]
     pub turn: Option<u8>,
+}
+
+#[derive(Args)]
+pub struct CombatArgs {
+    /// A saved game, or a position file whose orders are played first
+    pub game: PathBuf,
+    /// A unit in the combat [default: every combat]
+    pub unit: Option<String>,
+    /// Go back to this turn of a saved game, just before its first combat is fought
+    #[arg(long, value_name = "N")]
+    pub turn: Option<u8>,
+    /// With --turn: in side a's half of it, or in side b's [default: the first that has the combat]
+    #[arg(long, value_name = "SIDE", requires = "turn", ignore_case = true, value_parser = ["a", "b"])]
+    pub side: Option<String>,
+    /// How many times to play each to its end
+    #[arg(long, value_name = "N", default_value_t = COMBAT_TRIALS, value_parser = value_parser!(u64).range(1..=MAX_TRIALS))]
+    pub simulate: u64,
 }
 
 #[derive(Args)]

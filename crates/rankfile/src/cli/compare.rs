@@ -31,10 +31,13 @@ fn write(files: &ReportFiles, Study { report, title, sections, matrices, ignored
                     cell.a_wins.to_string(),
                     cell.b_wins.to_string(),
                     method.into(),
+                    cell.points_lost[0].to_string(),
+                    cell.points_lost[1].to_string(),
                 ]
             })
         });
-        let header = sheet.row(["rules", "a", "b", "charger", "a_wins", "b_wins", "method"]);
+        let header =
+            sheet.row(["rules", "a", "b", "charger", "a_wins", "b_wins", "method", "a_points_lost", "b_points_lost"]);
         header
             .and_then(|()| rows.try_for_each(|row| sheet.row(row)))
             .and_then(|()| sheet.finish())

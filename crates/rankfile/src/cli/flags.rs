@@ -1,8 +1,12 @@
-//! The terms of a fight and of a shot, as flags.
+//! The terms of a fight, a shot, a sweep and a best buy, as flags.
 
 use clap::{Args, ValueEnum, value_parser};
-use rankfile_app::reports::args::{self, FightArgs, ShootArgs, Spells};
-use rankfile_kernel::ruleset::TerrainKind;
+use rankfile_app::reports::{
+    args::{self, FightArgs, ShootArgs, Spells},
+    best_buy::{self, BestBuyArgs},
+    sweep::SweepArgs,
+};
+use rankfile_kernel::{Side, ruleset::TerrainKind};
 use rankfile_odds::{MAX_ROUNDS, MAX_TRIALS};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,6 +64,12 @@ pub struct FightFlags {
     a: String,
     /// The second unit
     b: String,
+    /// One more unit of A's side, after the side of B that it fights, as in "flank: UNIT". May be repeated
+    #[arg(long, value_name = "ARC: UNIT")]
+    a_ally: Vec<String>,
+    /// One more unit of B's side
+    #[arg(long, value_name = "ARC: UNIT")]
+    b_ally: Vec<String>,
     /// Who charged
     #[arg(long, value_enum, ignore_case = true, default_value = "none")]
     charger: Charger,
@@ -113,6 +123,114 @@ pub struct FightFlags {
     /// Estimate the odds from so many fights, with 95% intervals
     #[arg(long, value_name = "TRIALS", value_parser = value_parser!(u64).range(1..=MAX_TRIALS))]
     simulate: Option<u64>,
+    /// Work for up to a few minutes to keep the odds exact
+    #[arg(long, conflicts_with = "simulate")]
+    exact: bool,
+}
+
+/// A fight, and what comes before it.
+#[derive(Args)]
+pub struct EngagementFlags {
+    #[command(flatten)]
+    fight: FightFlags,
+    /// A shot or a spell on the way in: "b shoots from 24, 16", "b shoots from 30: UNIT" or "a casts Fireball with 3 dice against 2". May be repeated
+    #[arg(long, value_name = "TEXT")]
+    before: Vec<String>,
+    /// The charge must cover this [default: it reaches]
+    #[arg(long, value_name = "INCHES", allow_negative_numbers = true)]
+    distance: Option<String>,
+    /// The charged unit stands and shoots. It needs --distance
+    #[arg(long)]
+    stand_and_shoot: bool,
+}
+
+impl From<EngagementFlags> for FightArgs {
+    fn from(EngagementFlags { fight, before, distance, stand_and_shoot }: EngagementFlags) -> Self {
+        Self { before, distance, stand_and_shoot, ..fight.into() }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Varied {
+    A,
+    B,
+}
+
+#[derive(Args)]
+pub struct SweepFlags {
+    /// The unit's widths, such as 5-10 or 5,7,10
+    #[arg(long, value_name = "RANGE")]
+    wide: Option<String>,
+    /// Its numbers of models, such as 20-50:5, which goes in fives
+    #[arg(long, value_name = "RANGE")]
+    models: Option<String>,
+    /// A weapon to try, or any other clauses, such as "spear, shield". May be repeated
+    #[arg(long = "weapon", value_name = "CLAUSES")]
+    weapons: Vec<String>,
+    /// The unit that is varied
+    #[arg(long, value_enum, ignore_case = true, default_value = "a")]
+    of: Varied,
+    /// The rounds that it is to hold for [default: 3]
+    #[arg(long, value_name = "ROUNDS")]
+    hold: Option<u32>,
+}
+
+impl From<SweepFlags> for SweepArgs {
+    fn from(SweepFlags { wide, models, weapons, of, hold }: SweepFlags) -> Self {
+        Self { of: Some(Side::BOTH[of as usize]), wide, models, weapons, hold }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Ranking {
+    Wins,
+    Survival,
+    Points,
+}
+
+#[derive(Args)]
+pub struct BestBuyFlags {
+    /// A catalogue's unit or character, with whatever it must have, such as "FILE#Noble, heavy armour"
+    unit: String,
+    /// The most that it may cost in all
+    #[arg(long, alias = "budget", value_name = "N")]
+    points: f64,
+    /// An enemy: a unit, or an army file for each of its units. May be repeated
+    #[arg(long, value_name = "UNIT_OR_ARMY", required = true)]
+    against: Vec<String>,
+    /// The unit that the character joins [default: he fights alone]
+    #[arg(long = "in", value_name = "UNIT")]
+    joins: Option<String>,
+    /// Who charges. A is the build
+    #[arg(long, value_enum, ignore_case = true, default_value = "none")]
+    charger: Charger,
+    /// It issues a challenge wherever it can
+    #[arg(long)]
+    challenge: bool,
+    /// Try only the options with these words in their name or their list's, such as "magic weapons". May be repeated
+    #[arg(long, value_name = "WORDS")]
+    only: Vec<String>,
+    /// What the search favours, and what the best at each price is best by
+    #[arg(long, value_enum, ignore_case = true, default_value = "wins")]
+    by: Ranking,
+    /// How many of the best to show [default: 5]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    /// The most builds to try [default: 5000]
+    #[arg(long, value_name = "N")]
+    builds: Option<usize>,
+}
+
+impl From<BestBuyFlags> for BestBuyArgs {
+    fn from(flags: BestBuyFlags) -> Self {
+        let BestBuyFlags { unit, points, against, joins, charger, challenge, only, by, top, builds } = flags;
+        let by = match by {
+            Ranking::Wins => best_buy::Ranking::Wins,
+            Ranking::Survival => best_buy::Ranking::Survival,
+            Ranking::Points => best_buy::Ranking::Points,
+        };
+        Self { unit, points, against, joins, charger: charger.into(), challenge, only, by, top, builds }
+    }
 }
 
 impl From<FightFlags> for FightArgs {
@@ -138,6 +256,10 @@ impl From<FightFlags> for FightArgs {
             spells: flags.spells.into(),
             rounds: flags.rounds,
             simulate: flags.simulate,
+            exact: flags.exact,
+            a_ally: flags.a_ally,
+            b_ally: flags.b_ally,
+            ..Self::default()
         }
     }
 }

@@ -4,6 +4,7 @@ mod advise;
 mod args;
 mod battle;
 mod cast;
+mod combat;
 mod compare;
 mod engine;
 mod flags;
@@ -26,9 +27,9 @@ use std::{
 use clap::{CommandFactory, Parser};
 use miette::{GraphicalReportHandler, GraphicalTheme};
 use rankfile_app::reports::{
-    Progress, QueryContext, Report, charge, check, fight, odds,
+    Progress, QueryContext, Report, best_buy, charge, check, fight, odds,
     page::{self, Page},
-    rules, shoot, units,
+    rules, shoot, sweep, units,
 };
 use rankfile_armies::Files;
 use rankfile_kernel::Problem;
@@ -53,6 +54,12 @@ rankfile: exact odds and a referee for Warhammer Fantasy 8th edition, stock or w
 
   And with units of your own?
     rankfile odds \"Spears, 20 models, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, spear, shield\" ash-horde#Brutes --rules 8th
+
+  Two against one?
+    rankfile odds border-guard#Halberdiers ash-horde#Ironhides --a-ally \"flank: border-guard#Lancers\" --charger a
+
+  Horde or bus?
+    rankfile sweep border-guard#Halberdiers ash-horde#Raiders --wide 5-10
 
   Roll it once, and see why each die is needed
     rankfile fight border-guard#Lancers ash-horde#Raiders --charger a
@@ -92,16 +99,13 @@ impl Common {
     }
 
     fn context_under(&self, rules: Arc<Ruleset>) -> QueryContext {
-        let bar = OnceLock::new();
-        let progress =
-            Progress::watched_by(move |[done, total]| bar.get_or_init(|| progress(total)).set_position(done));
         QueryContext {
             rules,
             files: self.files(),
             own_rules: Default::default(),
             seed: self.seed(),
             draws: false,
-            progress: progress.into(),
+            progress: watched().into(),
         }
     }
 
@@ -148,6 +152,11 @@ fn obey(command: Command, common: &Common) -> Result<Report, Problem> {
         Command::Odds { matchup, svg } => {
             common.drawn(svg, |context| odds::run(&matchup.into(), context).map(Report::untyped))
         }
+        Command::Sweep { vary, matchup, svg } => {
+            common.drawn(svg, |context| sweep::run(&matchup.into(), &vary.into(), context).map(Report::untyped))
+        }
+        Command::BestBuy(flags) => best_buy::run(&flags.into(), &common.context()?).map(Report::untyped),
+        Command::Combat(args) => combat::run(&args, common),
         Command::Fight { matchup, dice, svg } => {
             common.drawn(svg, |context| fight::run(&matchup.into(), dice.as_deref(), context))
         }
@@ -165,7 +174,8 @@ fn obey(command: Command, common: &Common) -> Result<Report, Problem> {
         Command::Matrix { army_a, army_b, files } => compare::matrix([&army_a, &army_b], &files, common),
         Command::Engine => engine::run(common),
         Command::Schema { format } => schema::run(format.as_deref()),
-        Command::Play { position, save, svg } => play::run(&position, save.as_deref(), svg.as_deref(), common),
+        Command::Play { position, simulate: Some(trials), .. } => play::simulate(&position, trials, common),
+        Command::Play { position, save, svg, .. } => play::run(&position, save.as_deref(), svg.as_deref(), common),
         Command::Replay(args) => replay::run(&args, common),
         Command::Rules { words, svg } => common.drawn(svg, |context| rules::run(&words.join(" "), context)),
         Command::Examples { name: Some(name) } => Ok(Report::plain(rankfile_armies::example(&name)?.trim_end())),
@@ -221,6 +231,18 @@ fn write_with<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T, Pr
     let result = write(&mut file)?;
     file.as_file().sync_all().map_err(fails)?;
     file.persist(real).map(|_| result).map_err(|error| fails(error.error))
+}
+
+/// Progress that shows as a bar, once there is any.
+fn watched() -> Progress {
+    let bar = OnceLock::new();
+    Progress::watched_by(move |[done, total]| {
+        let bar = bar.get_or_init(|| progress(total));
+        if bar.length() != Some(total) {
+            bar.set_length(total);
+        }
+        bar.set_position(done);
+    })
 }
 
 /// A bar on stderr for a long run. It shows only in a terminal.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rankfile_app::reports::outlook;
 use rankfile_armies::read_position;
 use rankfile_kernel::{Problem, words::printable};
 use serde_json::{Value, json};
@@ -10,8 +11,14 @@ use super::{
     Page, Report,
     args::Common,
     page::{event_json, units_json},
-    write_file,
+    watched, write_file,
 };
+
+pub fn simulate(path: &Path, trials: u64, common: &Common) -> Result<Report, Problem> {
+    let rules = common.rules.is_some().then(|| common.rules()).transpose()?;
+    let position = read_position(path, rules, &common.files())?;
+    outlook::position(&position, trials, common.seed(), &watched()).map(Report::untyped)
+}
 
 pub fn run(path: &Path, save: Option<&Path>, svg: Option<&Path>, common: &Common) -> Result<Report, Problem> {
     let rules = common.rules.is_some().then(|| common.rules()).transpose()?;

@@ -13,7 +13,7 @@ use super::Scope;
 use crate::{
     field::leaders,
     psychology::{casualties, flight},
-    ruleset::{Action, Apply, Armed, Count, MAX_DEPTH, Number, Selector, TestKind},
+    ruleset::{Action, Apply, Armed, Count, Keyword, MAX_DEPTH, Number, Selector, TestKind},
     setup::Referee,
     turn::summons,
     unit::{Fork, Subject, Whom},
@@ -251,6 +251,15 @@ impl<'r, 'a> Runner<'r, 'a> {
             return self.referee.also([Change::Applied(Lasting { is_shared: subject.member.is_none(), ..lasting })]);
         }
         self.referee.absorb(|log| subject.combined.record_a_grant(log, subject.member, grant, lasting));
+        // A new frenzy is not lost because an old one was. One that will lapse must not bring a unit's own back with it.
+        let is_roused = |&unit: &UnitId| {
+            self.referee.board[unit].has(Mark::FrenzyLost)
+                && grant.effects.iter().any(|source| source.effect.grants.contains(&Keyword::Frenzy))
+                && (until == Until::EndOfBattle || !self.referee.setup.unit(unit).starts_frenzied())
+        };
+        let holders = subject.combined.living().filter(|&member| subject.member.is_none_or(|own| own == member));
+        let roused: Vec<UnitId> = holders.map(|member| subject.combined.body(member).id).filter(is_roused).collect();
+        self.referee.also(roused.into_iter().map(|unit| Change::Unmarked { unit, mark: Mark::FrenzyLost }));
     }
 
     fn chain(&mut self, needs: u8, inches: u8, run: &'a [Action], scope: Scope<'a>, first: UnitId) {

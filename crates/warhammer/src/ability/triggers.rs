@@ -228,10 +228,9 @@ impl Setup {
             };
             Runner::with(referee, scope.unit(), |runner| runner.run(std::slice::from_ref(action), scope));
         }
-        for &unit in
-            units.iter().filter(|_| referee.board.winds.hands.iter().any(|hand| hand.others != 0)).collect::<Vec<_>>()
-        {
-            self.fire_for(referee, unit, Hook::Death, None, None);
+        // The round has fired what the blows set off, but not what came of its result, such as a death by crumbling.
+        if self.hooks.contains(Hook::Death) || referee.board.winds.hands.iter().any(|hand| hand.others != 0) {
+            units.iter().for_each(|&unit| _ = self.fire_for(referee, unit, Hook::Death, None, None));
         }
         referee.lapse(|_, lasting| lasting.until == Until::EndOfRound);
     }

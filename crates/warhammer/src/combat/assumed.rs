@@ -8,14 +8,14 @@ use rankfile_kernel::{
 
 use super::matchup::Matchup;
 use crate::{
-    ruleset::{Condition, flies_freely},
+    ruleset::{Condition, Keyword, flies_freely},
     unit::{CombinedUnit, Context, Member},
 };
 
 impl Matchup<'_> {
     /// What the units have that the engine does not apply.
     pub fn ignored(&self) -> Vec<String> {
-        self.units.iter().flat_map(CombinedUnit::ignored).collect()
+        self.all().flat_map(|(_, unit)| unit.ignored()).collect()
     }
 
     /// The choices made on the players' behalf, and those that they made.
@@ -34,17 +34,46 @@ impl Matchup<'_> {
             assumed.push("No winner widens its front, or sends more models to lap round.".into());
         }
         assumed.extend(self.tell_the_challenge());
-        for side in Side::BOTH {
-            self.tell_of_guests(side, &mut assumed);
-            self.tell_of_rules(side, &mut assumed);
+        assumed.extend(self.tell_of_allies());
+        for (index, (side, unit)) in self.all().enumerate() {
+            self.tell_of_guests(index, &mut assumed);
+            let mut of_rules = vec![];
+            for (.., enemy) in self.opponents().filter(|pair| std::ptr::eq(pair.1, unit)) {
+                self.tell_of_rules(side, [unit, enemy], &mut of_rules);
+            }
+            for sentence in of_rules {
+                assumed.extend((!assumed.contains(&sentence)).then_some(sentence));
+            }
+            if index == side as usize {
+                self.tell_of_backing(side, &mut assumed);
+            }
         }
         self.tell_of_abilities(&mut assumed);
-        assumed.extend(self.units.iter().flat_map(CombinedUnit::assumed));
+        assumed.extend(self.all().flat_map(|(_, unit)| unit.assumed()));
         assumed
     }
 
+    fn tell_of_allies(&self) -> Vec<String> {
+        if self.allies.is_empty() {
+            return vec![];
+        }
+        let mut told = vec![
+            "No unit turns or moves. One with no enemy left to touch is out of the fight, and pursues if it can."
+                .into(),
+        ];
+        let lends = |(_, unit): (Side, &CombinedUnit)| {
+            unit.auras().next().is_some()
+                || unit.bodies().any(|body| body.has_battle_standard || body.regiment.is(Keyword::General))
+        };
+        told.extend(self.all().any(lends).then(|| {
+            "A general, a battle standard or a rule with a range reaches every unit, while its own is in the fight."
+                .into()
+        }));
+        told
+    }
+
     fn tell_the_challenge(&self) -> Option<String> {
-        let melee = self.melee(self.opening(), self.wounds_left());
+        let melee = self.first_melee();
         let Some(challenger) = self.choices.challenger.map(|figure| melee.name_of(figure)) else {
             let could = Side::BOTH.into_iter().any(|side| melee.challengers(side).next().is_some());
             return could.then(|| "No challenge is issued.".into());
@@ -57,9 +86,9 @@ impl Matchup<'_> {
         Some(format!("{challenger} issues a challenge in the first round, and {answer}. No other is issued."))
     }
 
-    fn tell_of_guests(&self, side: Side, assumed: &mut Vec<String>) {
-        let melee = self.melee(self.opening(), self.wounds_left());
-        let unit = &self.units[side];
+    fn tell_of_guests(&self, fighter: usize, assumed: &mut Vec<String>) {
+        let melee = self.first_melee();
+        let unit = self.unit(fighter);
         for member in unit.living().filter(|&member| member != Member::Troops || unit.is_character(member)) {
             let name = unit.name_of(member);
             let figure = unit.figure(member);
@@ -72,7 +101,7 @@ impl Matchup<'_> {
                         format!("in the front rank of {}, in place of {}", unit.name(), count(files * ranks, "model"))
                     }
                 };
-                let contact = if melee.fighters[side as usize].guests_in[index].is_some() { "in" } else { "out of" };
+                let contact = if melee.fighters[fighter].guests_in[index].is_some() { "in" } else { "out of" };
                 assumed.push(format!("{name} stands {place}, and is {contact} contact."));
             }
             let is_a_target = self.choices.aims.iter().any(|aim| aim.at == figure);
@@ -95,9 +124,7 @@ impl Matchup<'_> {
         }
     }
 
-    fn tell_of_rules(&self, side: Side, assumed: &mut Vec<String>) {
-        let unit = &self.units[side];
-        let enemy = &self.units[side.other()];
+    fn tell_of_rules(&self, side: Side, [unit, enemy]: [&CombinedUnit; 2], assumed: &mut Vec<String>) {
         let name = unit.name();
         let effects = |member| unit.active_effects(member, Context::default()).effects();
         if unit.command.champion && effects(Member::Troops).any(|source| source.effect.when.has(Condition::Standard)) {
@@ -145,15 +172,19 @@ impl Matchup<'_> {
                 "{name} are driven off if they lose a round and do not break, which counts as losing the fight."
             ));
         }
+        assumed.extend(
+            unit.regiment().active_spells().iter().map(|spell| format!("{name} are under {spell} in every round.")),
+        );
+    }
+
+    fn tell_of_backing(&self, side: Side, assumed: &mut Vec<String>) {
+        let name = self.units[side].name();
         if self.lapping[side] > 0 {
             assumed.push(format!(
                 "{name} won the round before, and {} lap round until they lose one.",
                 self.lapping[side]
             ));
         }
-        assumed.extend(
-            unit.regiment().active_spells().iter().map(|spell| format!("{name} are under {spell} in every round.")),
-        );
         if let Some(leadership) = self.backing[side].general {
             assumed.push(format!("A general of Leadership {leadership} is near {name} throughout."));
         }

@@ -1,11 +1,10 @@
 //! A matchup as one round after another, and the flight that ends it.
 
-use crate::unit::Tokens;
 use rankfile_dice::Cup;
 use rankfile_kernel::{
     Event, Log, Side,
     board::{Figure, Temper, UnitId},
-    combat::{Fight, Fought, RolledFight, RolledRound, RoundEnd, roll_fight},
+    combat::{Entrant, Fight, Fought, Judge, Places, RolledFight, RolledRound, RoundEnd, roll_fight},
     fact::{Act, Destruction, Fact},
     narrator::{Narrator, Subject},
     ruleset::Rule,
@@ -13,36 +12,55 @@ use rankfile_kernel::{
 use smallvec::SmallVec;
 
 use super::{
-    Fighter,
+    Fighter, Melee,
     aim::Aimed,
     attacks::Contact,
-    hit::SideState,
+    hit::{FighterState, SideState},
     matchup::{Matchup, RoundState},
+    outcome::heads,
     record::FoughtRound,
     round::MeleeRound,
     standards::LastStand,
+    uses::heals,
 };
 use crate::{
     psychology::chase,
-    ruleset::Keyword,
-    unit::{Burn, CombinedUnit, Member, WoundsLeft},
+    unit::{Burn, CombinedUnit, MAX_GUESTS, Member, Tokens, WoundsLeft},
 };
 
-/// All of two units that shapes a round's strikes.
+/// All of the units that shapes a round's strikes.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Setting {
-    contacts: [Contact; 2],
-    tempers: [Temper; 2],
-    /// For each member: whether it lives, is the last of the troops, and is in contact.
-    members: SmallVec<[[bool; 3]; 8]>,
+    contacts: SmallVec<[[Contact; 2]; 1]>,
     aims: SmallVec<[Aimed; 2]>,
-    /// For each side: whether any of each part is left, and whether fire has stopped its regeneration.
-    parts: [([bool; 2], Burn); 2],
-    /// What a side starts with, if it can regain this round's wounds.
-    starts: [Option<WoundsLeft>; 2],
-    tokens: [Tokens; 2],
+    units: SmallVec<[UnitSetting; 2]>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct UnitSetting {
+    temper: Temper,
+    /// For each member: whether it lives, and is the last of the troops.
+    members: SmallVec<[[bool; 2]; 8]>,
+    guests_in: [Option<u8>; MAX_GUESTS],
+    /// Whether any of each part is left.
+    parts: [bool; 2],
+    burned: Burn,
+    /// What it starts with, if it can regain this round's wounds.
+    start: Option<WoundsLeft>,
+    tokens: Tokens,
     /// Its ranks, if they change its effects.
-    ranks: [u16; 2],
+    ranks: u16,
+}
+
+impl Melee<'_> {
+    fn regains_in_a_round(&self, index: usize) -> bool {
+        self.regenerates_late(index)
+            || self.fighters[index].regiment().has_an_effect(|effect| effect.restored_on.is_some())
+    }
+
+    fn counts_ranks(&self, index: usize) -> bool {
+        self.fighters[index].bodies().any(|body| body.regiment.summary().counts_ranks)
+    }
 }
 
 impl<'a> Fight for Matchup<'a> {
@@ -53,89 +71,132 @@ impl<'a> Fight for Matchup<'a> {
     const CAN_SHAKE: bool = false;
 
     fn start(&self) -> (RoundState, [SideState; 2]) {
-        (self.opening(), self.melee(self.opening(), self.wounds_left()).sides())
+        (self.opening(), self.first_melee().sides())
     }
 
     fn round(&self, carried: &RoundState, sides: [&SideState; 2]) -> MeleeRound<'a> {
-        MeleeRound::new(self.melee_of(*carried, sides.map(|side| side.fighters[0].clone())))
+        MeleeRound::new(self.melee_of(*carried, &self.states_in(sides)))
     }
 
     fn setting(&self, carried: &RoundState, sides: [&SideState; 2]) -> Setting {
-        let states = sides.map(|side| side.fighters[0].clone());
-        let melee = self.melee_of(*carried, states.clone());
-        let members = melee.fighters.iter().flat_map(|fighter| {
-            fighter.members().map(|member| {
-                let is_last = member == Member::Champion && fighter.wounds_of(member) == fighter.wounds_left.wounds;
-                let is_in = matches!(member, Member::Guest(index) if fighter.guests_in[index].is_some());
-                [fighter.is_alive(member), is_last, is_in]
-            })
-        });
-        let members = members.collect();
-        let regains = |index: usize| {
-            melee.regenerates_late(index)
-                || melee.fighters[index].regiment().has_an_effect(|effect| effect.restored_on.is_some())
+        let states = self.states_in(sides);
+        let melee = self.melee_of(*carried, &states);
+        let unit = |(index, state): (usize, FighterState)| {
+            let fighter = &melee.fighters[index];
+            let is_last = |member| member == Member::Champion && fighter.wounds_of(member) == state.wounds_left.wounds;
+            UnitSetting {
+                temper: state.temper,
+                members: fighter.members().map(|member| [fighter.is_alive(member), is_last(member)]).collect(),
+                guests_in: fighter.guests_in.map(|clash| clash.map(|clash| clash as u8)),
+                parts: state.wounds_left.parts.map(|wounds| wounds > 0),
+                burned: state.wounds_left.burned,
+                start: melee.regains_in_a_round(index).then_some(state.wounds_left),
+                ranks: if melee.counts_ranks(index) { fighter.ranks() } else { 0 },
+                tokens: state.tokens,
+            }
         };
-        let starts = [0, 1].map(|index| regains(index).then_some(states[index].wounds_left));
         Setting {
-            starts,
-            contacts: melee.clashes[0].contacts,
-            tokens: states.each_ref().map(|state| state.tokens.clone()),
-            ranks: [0, 1].map(|index| {
-                melee.fighters[index].ranks()
-                    * u16::from(melee.fighters[index].bodies().any(|body| body.regiment.summary().counts_ranks))
-            }),
-            tempers: states.each_ref().map(|state| state.temper),
-            members,
+            units: states.into_iter().enumerate().map(unit).collect(),
+            contacts: melee.clashes.iter().map(|clash| clash.contacts).collect(),
             aims: melee.aims,
-            parts: states.map(|state| (state.wounds_left.parts.map(|wounds| wounds > 0), state.wounds_left.burned)),
         }
     }
 
     fn carry_on(&self, carried: &RoundState, end: RoundEnd) -> RoundState {
-        carried.after(end.loser)
+        let mut next = carried.after(end.loser);
+        next.fighting = end.fighting;
+        next
     }
 
     fn rested(units: &SideState) -> SideState {
         units.rested()
     }
 
+    fn keeping(units: &SideState, kept: Places) -> SideState {
+        units.keeping(kept)
+    }
+
     fn changes_left(carried: &RoundState) -> i32 {
-        carried.frenzied.into_iter().chain(carried.lapping).chain(carried.defends).map(i32::from).sum()
+        let units = carried.fighting.iter().map(|places| places.iter().count() as i32).sum::<i32>();
+        units + carried.frenzied.into_iter().chain(carried.lapping).chain(carried.defends).map(i32::from).sum::<i32>()
     }
 
     fn can_cycle(&self) -> bool {
         self.has_cycles()
     }
 
-    fn notable_names(&self) -> Vec<String> {
-        self.notables().into_iter().map(|(side, member)| self.units[side].name_of(member)).collect()
+    fn can_regain(&self) -> bool {
+        let melee = self.first_melee();
+        (0..melee.fighters.len()).any(|index| melee.regains_in_a_round(index))
+            || self.triggers().any(|(.., source)| heals(source))
+            // A trigger or a spell may give regeneration that nobody has at first.
+            || self.rules.options.regenerates_after_blows && self.triggers().next().is_some()
     }
 
-    fn slain(&self, side: Side, units: &SideState) -> Vec<usize> {
-        let unit = CombinedUnit { wounds_left: units.fighters[0].wounds_left, ..self.units[side].clone() };
-        let notables = self.notables().into_iter().enumerate();
-        notables
-            .filter(|&(_, (its_side, member))| its_side == side && !unit.is_alive(member))
-            .map(|(place, _)| place)
-            .collect()
+    /// Of a unit that fights only to its front, the models behind its fighting ranks make no difference.
+    fn key_for_setting(&self, side: Side, units: &SideState) -> SideState {
+        let mut key = self.key_for_attacks(side, units);
+        if self.lapping != [0; 2] || self.triggers().next().is_some() || self.can_regain() {
+            return units.clone();
+        }
+        let counts_them = self.is_assault()
+            || self.all().any(|(_, unit)| {
+                unit.auras().next().is_some()
+                    || unit.regiment().troop().crewed
+                    || unit.bodies().any(|body| body.regiment.summary().counts_ranks)
+            });
+        for (place, (_, unit)) in self.all().filter(|unit| unit.0 == side).enumerate() {
+            if !counts_them && self.fights_only_to_its_front(side, place) {
+                let enough = unit.wide.saturating_add(2).saturating_mul(unit.regiment().wounds_each());
+                let wounds = &mut key.fighters[place].wounds_left.wounds;
+                *wounds = enough.min(*wounds);
+            }
+        }
+        key
+    }
+
+    /// A guest's wounds matter only to triggers, as long as he lives.
+    fn key_for_attacks(&self, side: Side, units: &SideState) -> SideState {
+        let mut key = units.clone();
+        let own = self.all().filter(|unit| unit.0 == side).zip(&mut key.fighters);
+        for ((_, unit), state) in own.filter(|_| self.triggers().next().is_none()) {
+            for (wounds, (_, guest)) in state.wounds_left.guests.iter_mut().zip(&unit.guests) {
+                *wounds = guest.regiment.models_with((*wounds).into()) as u8;
+            }
+        }
+        key
+    }
+
+    fn entrants(&self) -> [Vec<Entrant>; 2] {
+        self.first_melee().entrants()
+    }
+
+    fn notable_names(&self) -> Vec<String> {
+        self.notable_members().into_iter().map(|(index, member)| self.unit(index).name_of(member)).collect()
+    }
+
+    fn judge(&self) -> Judge<'_, SideState> {
+        self.first_melee().judge(self.notable_members())
     }
 }
 
 impl<'a> RolledFight for Matchup<'a> {
-    fn finish(&self, log: &mut Log, round: MeleeRound<'a>, rolled: &RolledRound<MeleeRound<'a>>) -> [u16; 2] {
+    fn finish(&self, log: &mut Log, round: MeleeRound<'a>, rolled: &RolledRound<MeleeRound<'a>>) -> [Vec<u16>; 2] {
         let FoughtRound { melee, broken, defeat, .. } = round.fought(&rolled.state);
-        let mut models = [0, 1].map(|index| heads(&melee.fighters[index]));
-        if let Some(&index) = broken.first() {
-            models[index] = self.flight(log, &melee.fighters[index], &melee.fighters[1 - index]);
-        }
-        let loser = defeat.filter(|_| broken.is_empty()).map(|defeat| defeat.loser as usize);
-        if let Some(index) =
-            loser.filter(|&index| melee.fighters[index].is_left() && melee.break_test(index).is_driven_off)
-        {
-            log.note(self.rules.id(Rule::DrivenOff), Act::BeDrivenOff.by(melee.fighters[index].spokesman()));
+        let mut models: Vec<u16> = melee.fighters.iter().map(heads).collect();
+        for (index, fighter) in melee.fighters.iter().enumerate() {
+            if broken.contains(&index) {
+                let pursuers = melee.pursuers(index, &rolled.end).map(|pursuer| &melee.fighters[pursuer]);
+                models[index] = self.flight(log, fighter, pursuers);
+            } else if defeat.is_some_and(|defeat| defeat.loser == fighter.side)
+                && fighter.is_left()
+                && melee.break_test(index).is_driven_off
+            {
+                log.note(self.rules.id(Rule::DrivenOff), Act::BeDrivenOff.by(fighter.spokesman()));
+            }
         }
         self.narrate(&mut log.events);
-        models
+        Side::BOTH.map(|side| melee.fighters_of(side).map(|index| models[index]).collect())
     }
 }
 
@@ -147,19 +208,18 @@ impl Matchup<'_> {
 
     fn narrate(&self, events: &mut [Event]) {
         let subject = |id: UnitId| {
-            let of_side = |side: Side| {
-                let unit = &self.units[side];
+            let in_a_unit = |(side, unit): (Side, &CombinedUnit)| {
                 let member = unit.member(Figure::whole(id))?;
                 let body = unit.body(member);
                 Some(Subject::new(body.name, side, body.regiment.unit().models, unit.is_character(member)))
             };
-            Side::BOTH.into_iter().find_map(of_side).unwrap_or_default()
+            self.all().find_map(in_a_unit).unwrap_or_default()
         };
         Narrator { subject: &subject, armies: [""; 2], rules: self.rules }.narrate(events);
     }
 
     /// Returns the models that get away.
-    fn flight(&self, log: &mut Log, loser: &Fighter, winner: &Fighter) -> u16 {
+    fn flight<'f>(&self, log: &mut Log, loser: &Fighter, pursuers: impl Iterator<Item = &'f Fighter<'f>>) -> u16 {
         let mut models = heads(loser);
         let unit = loser.spokesman();
         let options = &self.rules.options;
@@ -178,33 +238,18 @@ impl Matchup<'_> {
             return 0;
         }
         let fled = chase::roll_to_flee(log, self.rules, loser);
-        let is_caught =
-            self.may_pursue(winner) && chase::catches(self.rules, chase::roll_to_pursue(log, self.rules, winner), fled);
+        let rolls: Vec<u32> = pursuers.map(|pursuer| chase::roll_to_pursue(log, self.rules, pursuer)).collect();
+        let is_caught = rolls.into_iter().any(|pursued| chase::catches(self.rules, pursued, fled));
         let fate = if is_caught { Fact::Destroyed { unit, cause: Destruction::Caught } } else { Act::GetAway.by(unit) };
         log.note(self.rules.id(Rule::Pursuit), fate);
         if is_caught { 0 } else { models }
     }
 
-    fn may_pursue(&self, winner: &CombinedUnit) -> bool {
-        !self.is_assault() && !winner.has(Keyword::HoldsGround) && !winner.has(Keyword::NeverPursues)
-    }
-
-    /// The chance that a side runs the other down, if that one breaks and it pursues.
+    /// The chance that a side runs down the other's first unit, if that breaks and all who touch it pursue.
     pub fn chance_to_catch(&self, pursuer: Side) -> f64 {
-        if self.units[pursuer.other()].regiment().troop().dies_with_its_machine() {
-            return 1.0;
-        }
-        if !self.may_pursue(&self.units[pursuer]) {
-            return 0.0;
-        }
-        chase::chance_to_catch(self.rules, &self.units[pursuer], &self.units[pursuer.other()])
+        let melee = self.first_melee();
+        let mut end = RoundEnd::default();
+        (end.standing[pursuer], end.broken[pursuer.other()]) = (self.opening().fighting[pursuer], Places::FIRST);
+        melee.chance_to_catch(pursuer.other() as usize, &end)
     }
-}
-
-/// The troops and the characters.
-fn heads(fighter: &Fighter) -> u16 {
-    let is_character = |&member: &Member| fighter.post(member).is_some() && fighter.is_character(member);
-    fighter.models()
-        + fighter.behind().map(|kind| kind.1).sum::<u16>()
-        + fighter.living().filter(is_character).count() as u16
 }

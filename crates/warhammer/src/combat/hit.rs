@@ -6,7 +6,11 @@ use super::regeneration::Regrowth;
 use super::sharing::Sharing;
 use crate::unit::{Member, Token, Tokens};
 use rankfile_dice::Distribution;
-use rankfile_kernel::{Side, board::Temper, combat::Hit};
+use rankfile_kernel::{
+    Side,
+    board::Temper,
+    combat::{Forget, Hit, Places},
+};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -41,6 +45,29 @@ impl SideState {
         }
         rested.slain.fill(0);
         rested
+    }
+
+    /// A unit that has left the fight is as one that is dead.
+    pub(super) fn keeping(&self, kept: Places) -> Self {
+        let mut side = self.clone();
+        for (_, fighter) in side.fighters.iter_mut().enumerate().filter(|&(place, _)| !kept.has(place)) {
+            *fighter =
+                FighterState { wounds_left: WoundsLeft::default(), temper: Temper::Led, tokens: Tokens::default() };
+        }
+        side
+    }
+
+    /// With the score that it has forgotten.
+    pub(super) fn forgetting(&self, what: Forget) -> (Self, i32) {
+        let (mut side, mut score) = (self.clone(), 0);
+        for FighterState { wounds_left: left, .. } in side.fighters.iter_mut().filter(|_| what.extra_score) {
+            score += i32::from(left.overkill) + i32::from(left.slain_extra);
+            (left.overkill, left.fell_at, left.slain_extra) = (0, 0, 0);
+        }
+        if what.casualties {
+            side.slain.fill(0);
+        }
+        (side, score)
     }
 }
 

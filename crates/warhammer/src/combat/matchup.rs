@@ -1,35 +1,28 @@
-//! Two units fighting with no table. The conventions here stand in for the geometry.
+//! Units fighting with no table: who they are, how they meet, and what their players have chosen.
 
-use super::{uses, work::Between};
-use crate::{
-    field::terrain,
-    ruleset::{Condition, flies_freely},
-};
-use rankfile_kernel::ruleset::{Hook, RuleId};
 use rankfile_kernel::{
     Problem, Side,
-    board::{Aim, Figure, Post, UnitArc, UnitId},
-    combat::touching,
+    board::{Aim, Figure, UnitArc, UnitId},
+    combat::Places,
     order::{Names, Order},
-    ruleset::{Defence, Refusal, Rule, TerrainKind},
+    ruleset::{Defence, Hook, Refusal, Rule, RuleId, TerrainKind},
 };
-use smallvec::smallvec;
 
-use super::{Clash, Fighter, Melee, attacks::Contact, hit::FighterState, round::loses_frenzy};
+use super::{arrangement::reach, round::loses_frenzy};
 use crate::{
-    field::{Footing, Leaders},
-    ruleset::{Keyword, Ruleset},
-    unit::{Backing, CombinedUnit, MAX_GUESTS, Member, Unit, WoundsLeft},
+    field::Footing,
+    ruleset::{Keyword, Ruleset, flies_freely},
+    unit::{Backing, CombinedUnit, Member, Unit, WoundsLeft},
 };
-
-/// Stands for a leader who is near the fight and not in it.
-const ELSEWHERE: UnitId = UnitId(u16::MAX);
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Matchup<'a> {
     pub rules: &'a Ruleset,
+    /// The first unit of each side.
     pub units: [CombinedUnit<'a>; 2],
+    #[doc(hidden)]
+    pub allies: Vec<Ally<'a>>,
     pub charger: Option<Side>,
     /// The side of the charged unit that is hit, or of unit b if nobody charged.
     pub arc: UnitArc,
@@ -40,6 +33,15 @@ pub struct Matchup<'a> {
     /// The models that each has lapping round the other, until it loses a round.
     pub lapping: [u16; 2],
     pub(super) choices: Choices,
+}
+
+/// One more unit of a side. It stands on open ground, with its front to the first unit of the other.
+#[derive(Clone, Debug)]
+pub struct Ally<'a> {
+    pub side: Side,
+    /// The side of that enemy which it fights.
+    pub arc: UnitArc,
+    pub unit: CombinedUnit<'a>,
 }
 
 /// What the players have said that they will do.
@@ -57,18 +59,19 @@ pub(super) struct Choices {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RoundState {
     pub first_round: bool,
+    /// The units that are still in the fight.
+    pub(super) fighting: [Places; 2],
     pub frenzied: [bool; 2],
-
     pub lapping: [bool; 2],
     /// It still holds the obstacle that it began behind.
     pub defends: [bool; 2],
     /// Whose turn it is, where anything is set off between rounds.
-    turn: Option<Side>,
+    pub(super) turn: Option<Side>,
     /// The rounds that have been fought, as far as any order counts them.
-    fought: u8,
+    pub(super) fought: u8,
     last_counted: u8,
     /// The winner of the last round, where that decides who strikes first.
-    winner: Option<Side>,
+    pub(super) winner: Option<Side>,
     /// These three are the same throughout.
     keeps_obstacles: bool,
     keeps_the_winner: bool,
@@ -99,9 +102,28 @@ impl<'a> Matchup<'a> {
     /// The same, for units as they stand in a game.
     pub fn between(rules: &'a Ruleset, units: [CombinedUnit<'a>; 2]) -> Self {
         let (charger, arc, backing, ground, lapping, choices) = Default::default();
-        let mut matchup = Self { rules, units, charger, arc, backing, ground, lapping, choices };
+        let mut matchup = Self { rules, units, allies: vec![], charger, arc, backing, ground, lapping, choices };
         matchup.force_a_challenge();
         matchup
+    }
+
+    /// Adds a unit against one face of the enemy's first. It has charged if its side has. Call this before [`Self::choose`].
+    #[doc(hidden)]
+    pub fn add_an_ally(&mut self, side: Side, arc: UnitArc, unit: &'a Unit) {
+        let last = self.all().flat_map(|(_, unit)| unit.bodies()).map(|body| body.id.0).max().unwrap_or(0);
+        self.allies.push(Ally { side, arc, unit: unit.combined_unit(UnitId(last + 1)) });
+        self.force_a_challenge();
+    }
+
+    /// Every unit with its side, in the order of a melee's fighters: the first two, and then the allies.
+    #[doc(hidden)]
+    pub fn all(&self) -> impl Iterator<Item = (Side, &CombinedUnit<'a>)> + Clone {
+        Side::BOTH.into_iter().zip(&self.units).chain(self.allies.iter().map(|ally| (ally.side, &ally.unit)))
+    }
+
+    /// By its place in [`Self::all`].
+    pub(super) fn unit(&self, index: usize) -> &CombinedUnit<'a> {
+        self.units.get(index).unwrap_or_else(|| &self.allies[index - 2].unit)
     }
 
     /// An order as a player types it, such as `Captain challenge` or `Orcs attack Captain with 4`.
@@ -110,7 +132,7 @@ impl<'a> Matchup<'a> {
     }
 
     pub(super) fn names(&self) -> Names<'a> {
-        let bodies = self.units.iter().flat_map(CombinedUnit::bodies);
+        let bodies = self.all().flat_map(|(_, unit)| unit.bodies());
         Names(bodies.map(|body| (body.id, body.name)).collect())
     }
 
@@ -119,7 +141,7 @@ impl<'a> Matchup<'a> {
     pub fn choose(&mut self, orders: &[Order]) -> Result<(), Refusal> {
         let refuse = |rule, why: &str| Err(self.rules.refusal(rule, why.into()));
         self.choices = Choices { uses: std::mem::take(&mut self.choices.uses), ..Choices::default() };
-        let melee = self.melee(self.opening(), self.wounds_left());
+        let melee = self.first_melee();
         let mut choices = self.choices.clone();
         let mut is_refused = false;
         for &order in orders {
@@ -138,9 +160,8 @@ impl<'a> Matchup<'a> {
                     melee.check_acceptance(challenger, melee.hero_meant_by(figure))?;
                 }
                 (Order::Refuse { unit }, Some(challenger)) => {
-                    if melee.find(Figure::whole(unit)).map(|found| found.0)
-                        == melee.find(challenger).map(|found| found.0)
-                    {
+                    let side_of = |figure| melee.find(figure).map(|found| melee.fighters[found.0].side);
+                    if side_of(Figure::whole(unit)) == side_of(challenger) {
                         return refuse(Rule::RefusedChallenge, "It is for the other side to refuse a challenge.");
                     }
                     melee.check_refusal(challenger)?;
@@ -176,8 +197,8 @@ impl<'a> Matchup<'a> {
     /// One who must challenge does, if nobody else has.
     fn force_a_challenge(&mut self) {
         let is_eager = |unit: &CombinedUnit| unit.bodies().any(|body| body.regiment.could_have(Keyword::MustChallenge));
-        if self.choices.challenger.is_none() && self.units.iter().any(is_eager) {
-            let melee = self.melee(self.opening(), self.wounds_left());
+        if self.choices.challenger.is_none() && self.all().any(|(_, unit)| is_eager(unit)) {
+            let melee = self.first_melee();
             self.choices.challenger =
                 Side::BOTH.into_iter().find_map(|side| melee.must_challenge(side)).map(|eager| eager.0);
             self.choices.acceptor = self.choices.challenger.and_then(|figure| melee.acceptors(figure).first().copied());
@@ -185,11 +206,11 @@ impl<'a> Matchup<'a> {
     }
 
     pub fn opening(&self) -> RoundState {
-        let frenzied = self.units.each_ref().map(|unit| unit.bodies().any(|body| body.frenzied));
+        let of = |side: Side| self.all().filter(move |unit| unit.0 == side).map(|unit| unit.1);
         RoundState {
             first_round: true,
-            frenzied,
-
+            fighting: Side::BOTH.map(|side| (0..of(side).count()).collect()),
+            frenzied: Side::BOTH.map(|side| of(side).flat_map(CombinedUnit::bodies).any(|body| body.frenzied)),
             lapping: self.lapping.map(|models| models > 0),
             winner: None,
             defends: Side::BOTH.map(|side| self.defence(side).is_some()),
@@ -221,7 +242,8 @@ impl<'a> Matchup<'a> {
                 && !regiment.is(Keyword::CrumblesByTest)
                 && !regiment.has_own_champion()
         };
-        self.units.iter().all(is_plain)
+        self.allies.is_empty()
+            && self.units.iter().all(is_plain)
             && Side::BOTH.into_iter().all(|side| self.takes_every_blow_alike(side))
             && self.triggers().next().is_none()
             && self.choices.challenger.is_none()
@@ -269,18 +291,25 @@ impl<'a> Matchup<'a> {
     }
 
     /// Those whose fate is of interest apart from their unit's: guests who are characters, and champions singled out.
-    pub fn notables(&self) -> Vec<(Side, Member)> {
+    /// Each comes with his unit's place in [`Self::all`].
+    pub(super) fn notable_members(&self) -> Vec<(usize, Member)> {
         let Choices { challenger, acceptor, aims, .. } = &self.choices;
         let is_named =
             |figure| [*challenger, *acceptor].contains(&Some(figure)) || aims.iter().any(|aim| aim.at == figure);
-        let is_notable = |&(side, member): &(Side, Member)| match member {
+        let is_notable = |&(index, member): &(usize, Member)| match member {
             Member::Troops => false,
-            Member::Champion => is_named(self.units[side].figure(member)),
-            Member::Guest(_) => self.units[side].is_character(member),
+            Member::Champion => is_named(self.unit(index).figure(member)),
+            Member::Guest(_) => self.unit(index).is_character(member),
         };
         let members =
-            Side::BOTH.into_iter().flat_map(|side| self.units[side].members().map(move |member| (side, member)));
+            self.all().enumerate().flat_map(|(index, (_, unit))| unit.members().map(move |member| (index, member)));
         members.filter(is_notable).collect()
+    }
+
+    /// Those of them who are in the first two units.
+    pub fn notables(&self) -> Vec<(Side, Member)> {
+        let members = self.notable_members().into_iter();
+        members.filter_map(|(index, member)| Some((*Side::BOTH.get(index)?, member))).collect()
     }
 
     pub(super) fn footing(&self, side: Side) -> Footing {
@@ -297,187 +326,8 @@ impl<'a> Matchup<'a> {
         Side::BOTH.into_iter().any(|side| self.footing(side).garrison)
     }
 
-    /// The most models that fit along the enemy's two sides, and along its back.
-    pub(super) fn room_to_lap(&self, side: Side, enemy: &CombinedUnit) -> [u16; 2] {
-        let base = enemy.regiment().unit().base;
-        let own = u32::from(self.units[side].regiment().unit().base.width);
-        let fit = |models: u16, each: u16| (u32::from(models) * u32::from(each)).div_ceil(own) as u16;
-        [2 * fit(enemy.places().div_ceil(enemy.wide), base.depth), fit(enemy.places().min(enemy.wide), base.width)]
-    }
-
     /// The rounds to fight, given those that were asked for. An assault is over in one.
     pub fn max_rounds(&self, asked: Option<u32>) -> Option<u32> {
         if self.is_assault() { Some(1) } else { asked }
-    }
-
-    fn arc_of(&self, side: Side) -> UnitArc {
-        if side == self.charger.unwrap_or(Side::A).other() { self.arc } else { UnitArc::Front }
-    }
-
-    /// The places that a unit has along the face that it fights with, when it has so many in all.
-    pub fn face(&self, side: Side, places: u16) -> u16 {
-        let wide = self.units[side].wide;
-        if self.arc_of(side) == UnitArc::Flank { places.div_ceil(wide) } else { places.min(wide) }
-    }
-
-    fn pitch(&self, side: Side) -> u32 {
-        pitch(self.units[side].regiment(), self.arc_of(side))
-    }
-
-    /// As many touch as can, corners included, given how many each has along its face.
-    pub fn in_contact(&self, side: Side, faces: [u16; 2]) -> u16 {
-        touching(u32::from(faces[side.other()]) * self.pitch(side.other()), self.pitch(side)).min(faces[side])
-    }
-
-    /// The length of a unit's face in millimetres, with those who stand beside it or have outlived it.
-    pub(super) fn frontage(&self, side: Side, unit: &CombinedUnit) -> u32 {
-        let has_troops = unit.wounds_left.wounds > 0;
-        let arc = self.arc_of(side);
-        let stands_apart =
-            |&member: &Member| !has_troops || unit.post(member) == Some(Post::Beside) && arc == UnitArc::Front;
-        let apart: u32 = unit.living().filter(stands_apart).map(|member| pitch(unit.body(member).regiment, arc)).sum();
-        apart + if has_troops { u32::from(self.face(side, unit.places())) * self.pitch(side) } else { 0 }
-    }
-
-    /// Characters make way to the front as long as there is room in contact, and to another side only if they may.
-    fn guests_in(&self, unit: &CombinedUnit, contact: Contact) -> [Option<usize>; MAX_GUESTS] {
-        let is_at_hand = contact.arc == UnitArc::Front || unit.places() <= unit.wide && contact.arc == UnitArc::Rear;
-        let mut room = contact.models;
-        let mut guests_in = [None; MAX_GUESTS];
-        for (index, &(post, ref body)) in unit.guests.iter().enumerate() {
-            let is_in = match post {
-                _ if unit.wounds_left.wounds == 0 || !post.stands() => true,
-                Post::Beside => is_at_hand,
-                _ => (is_at_hand || self.rules.options.make_way_to_any_side) && room > 0 && !body.retired,
-            };
-            guests_in[index] = is_in.then_some(0);
-            room = room.saturating_sub(if is_in { unit.footprint(Member::Guest(index))[0] } else { 0 });
-        }
-        guests_in
-    }
-
-    /// The start of a round with so many wounds left.
-    pub fn melee(&self, round_state: RoundState, wounds_left: [WoundsLeft; 2]) -> Melee<'a> {
-        self.melee_of(
-            round_state,
-            Side::BOTH.map(|side| FighterState {
-                wounds_left: wounds_left[side],
-                temper: self.units[side].temper,
-                tokens: self.units[side].tokens.clone(),
-            }),
-        )
-    }
-
-    pub(super) fn melee_of(&self, round_state: RoundState, states: [FighterState; 2]) -> Melee<'a> {
-        let mut units = Side::BOTH.map(|side| {
-            let mut unit = CombinedUnit {
-                wounds_left: states[side].wounds_left,
-                temper: states[side].temper,
-                ..self.units[side].clone()
-            };
-            unit.command.champion &= unit.is_alive(Member::Champion);
-            unit.command.standard &= unit.wounds_left.wounds > 0;
-            unit.is_indoors = self.footing(side).garrison;
-            unit.place = unit
-                .place
-                .union(self.ground[side].map(terrain::conditions_in).unwrap_or_default())
-                .and(Condition::Engaged, true);
-            unit.champion_retired =
-                round_state.first_round && self.choices.retires == Some(unit.figure(Member::Champion));
-            for body in unit.bodies_mut() {
-                body.frenzied &= round_state.frenzied[side] || body.regiment.is(Keyword::KeepsFrenzy);
-                body.can_breathe &= round_state.first_round;
-                body.retired = round_state.first_round && self.choices.retires == Some(Figure::whole(body.id));
-            }
-            unit
-        });
-        uses::spread_the_auras(&mut units, &states);
-        let contacts = Side::BOTH.map(|side| {
-            let models = touching(self.frontage(side.other(), &units[side.other()]), self.pitch(side));
-            let (lapping, [sides, back]) = match round_state.lapping[side] {
-                true => (self.lapping[side], self.room_to_lap(side, &units[side.other()])),
-                false => Default::default(),
-            };
-            Contact {
-                laps: [lapping.min(sides), lapping.saturating_sub(sides).min(back)],
-                arc: self.arc_of(side),
-                models: models.min(self.face(side, units[side].places())),
-                ..Contact::default()
-            }
-        });
-        let fighter = |(combined, side): (CombinedUnit<'a>, Side)| {
-            let Backing { general, battle_standard, .. } = self.backing[side];
-            let footing = self.footing(side);
-            let bearer = combined.bodies().find(|body| body.has_battle_standard).map(|body| body.id);
-            Fighter {
-                guests_in: self.guests_in(&combined, contacts[side]),
-                leaders: Leaders {
-                    borrowed: None,
-                    parent: None,
-                    general: general.map(|leadership| (ELSEWHERE, leadership)),
-                    battle_standard: battle_standard.then_some(ELSEWHERE).or(bearer),
-                },
-
-                combined,
-                side,
-                has_tested: false,
-                first_round: round_state.first_round && self.lapping == [0; 2],
-                afraid: false,
-                footing: Footing {
-                    downhill: footing.downhill
-                        && (round_state.first_round || self.rules.options.high_ground_in_every_round),
-                    ..footing
-                },
-            }
-        };
-        let clash = Clash {
-            fighters: [0, 1],
-            contacts,
-            charger: self.charger.filter(|_| round_state.first_round),
-            slain: [0; 2],
-            defended: Side::BOTH
-                .into_iter()
-                .find(|&side| round_state.defends[side])
-                .and_then(|side| Some((side, self.ground[side]?))),
-        };
-        let mut melee =
-            Melee::new(self.rules, units.into_iter().zip(Side::BOTH).map(fighter).collect(), smallvec![clash]);
-        let is_kept =
-            |choice: &&(UnitId, RuleId, Option<u8>)| choice.2.is_none_or(|round| round - 1 > round_state.fought);
-        let kept = self.choices.uses.iter().filter(is_kept).map(|choice| (choice.0, choice.1.clone())).collect();
-        melee.between =
-            Some(Between { turn: round_state.turn.unwrap_or(Side::A), is_first: round_state.first_round, kept });
-        // Whoever laps round has just won a round.
-        melee.precedence = round_state
-            .winner
-            .or(Side::BOTH.into_iter().find(|&side| round_state.first_round && round_state.lapping[side]));
-        if let Some(pair) = self.choices.challenger.zip(self.choices.acceptor) {
-            melee.pair_off(pair.into());
-        }
-        // An aim lapses when its target falls or is out of reach.
-        self.choices.aims.iter().for_each(|&aim| _ = melee.aim(aim, &reach));
-        melee
-    }
-}
-
-/// The length of one base along a face.
-fn pitch(regiment: &Unit, arc: UnitArc) -> u32 {
-    let base = regiment.unit().base;
-    u32::from(if arc == UnitArc::Flank { base.depth } else { base.width })
-}
-
-/// Everyone of note who is in contact is taken to stand where the most enemies can reach him.
-fn reach(melee: &Melee, clash: usize, side: Side, [by, at]: [Member; 2]) -> u16 {
-    let own = melee.fighter(clash, side);
-    let enemy = melee.fighter(clash, side.other());
-    let contacts = melee.clashes[clash].contacts;
-    let base = if enemy.post(at) == Some(Post::Rider) && enemy.wounds_left.wounds > 0 { Member::Troops } else { at };
-    match melee.is_within_reach(clash, side.other(), at) {
-        false => 0,
-        _ if at == Member::Troops => u16::MAX,
-        _ => touching(
-            pitch(enemy.body(base).regiment, contacts[side.other()].arc),
-            pitch(own.body(by).regiment, contacts[side].arc),
-        ),
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod aerial;
 mod aftermath;
 mod aim;
+mod arrangement;
 mod assumed;
 mod attacks;
 pub(crate) mod call;
@@ -16,6 +17,7 @@ mod mixed;
 pub(crate) mod on_table;
 mod one_round;
 mod order;
+mod outcome;
 pub(crate) mod pursuit;
 mod recalled;
 mod record;
@@ -59,7 +61,9 @@ use crate::{
 
 pub use self::{
     attacks::Fighting,
-    matchup::{Matchup, RoundState},
+    hit::SideState,
+    matchup::{Ally, Matchup, RoundState},
+    one_round::TableCombat,
     result::{Bonus, BreakTest, Defeat, StaticResult},
     round::MeleeRound,
     strike::Strike,

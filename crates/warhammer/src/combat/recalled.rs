@@ -7,7 +7,10 @@ use rankfile_kernel::{
 };
 
 use super::Matchup;
-use crate::ruleset::{Keyword, flies_freely};
+use crate::{
+    ruleset::{Keyword, flies_freely},
+    unit::CombinedUnit,
+};
 
 impl Matchup<'_> {
     /// In no order, and some more than once.
@@ -20,28 +23,28 @@ impl Matchup<'_> {
                 used.extend(reasons.map(|reason| reason.rule.clone()).chain(melee.cites(strike)));
                 used.extend(strike.blow.armour.map(|_| self.rules.id(Rule::ArmourSave)));
             }
-            for side in Side::BOTH {
-                let test = melee.break_test(side as usize);
+            for (index, (side, _)) in self.all().enumerate() {
+                let test = melee.break_test(index);
                 used.extend(
                     [test.steadfast, test.unbreakable, test.unstable, test.instability.map(|own| own.rule)]
                         .into_iter()
                         .flatten(),
                 );
                 used.extend(melee.bonuses(side).into_iter().map(|bonus| bonus.rule));
-                used.extend(melee.fear_test(side as usize).map(|(_, rule)| rule));
+                used.extend(melee.fear_test(index).map(|(_, rule)| rule));
             }
         }
-        Side::BOTH.into_iter().for_each(|side| used.extend(self.rules_of(side)));
+        self.all().for_each(|(side, unit)| used.extend(self.rules_of(side, unit)));
         // A book's rule may come to others, or change a number with no word said, so each that a unit has counts.
-        let bodies = self.units.iter().flat_map(|unit| unit.bodies());
+        let bodies = self.all().flat_map(|(_, unit)| unit.bodies());
         let held = bodies.flat_map(|body| &body.regiment.as_a_foe().under);
         let books = self.rules.books();
         used.extend(held.filter(|rule| books.iter().any(|book| book == rule.layer())).cloned());
         used.extend(self.triggers().map(|(.., source)| source.rule.clone()));
         used
     }
-    fn rules_of(&self, side: Side) -> Vec<RuleId> {
-        let unit = &self.units[side];
+
+    fn rules_of(&self, side: Side, unit: &CombinedUnit) -> Vec<RuleId> {
         let has = |is_such: fn(Post) -> bool| unit.guests.iter().any(|guest| is_such(guest.0));
         let always = [
             Rule::Contact,
@@ -53,6 +56,7 @@ impl Matchup<'_> {
             Rule::Flee,
             Rule::Pursuit,
             Rule::Steadfast,
+            Rule::Victory,
         ];
         let others = [
             (unit.command.champion, Rule::Champion),

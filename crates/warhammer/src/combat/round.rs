@@ -14,7 +14,7 @@ use rankfile_kernel::combat::Tally;
 use rankfile_kernel::{
     Log, Side,
     board::Temper,
-    combat::{Action, Actions, Round, RoundEnd, StateOf, Step},
+    combat::{Action, Actions, Forget, Places, Round, RoundEnd, StateOf, Step},
     fact::Note,
     ruleset::{Rule, RuleId},
 };
@@ -65,14 +65,18 @@ pub struct Aftermath {
     pub(super) untested: SmallVec<[Untested; 2]>,
     /// The fighters that have failed their break tests.
     pub broken: SmallVec<[usize; 2]>,
-    /// How many of each side's are still in the fight.
-    holding: [usize; 2],
+    /// Those of each side that are still in the fight.
+    standing: [Places; 2],
+    /// The victory points for each side's deeds.
+    earned: [u16; 2],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Untested {
     pub fighter: usize,
     side: Side,
+    /// Its place in that.
+    place: usize,
     pub test: BreakTest,
 }
 
@@ -130,8 +134,8 @@ impl Aftermath {
     /// Once the first that had yet to test has broken, or else has crumbled away or been driven off.
     fn after_losing_it<'a>(&self, has_broken: bool) -> RoundStage<'a> {
         let mut after = self.clone();
-        let Untested { fighter, side, .. } = after.untested.remove(0);
-        after.holding[side] -= 1;
+        let Untested { fighter, side, place, .. } = after.untested.remove(0);
+        after.standing[side] = after.standing[side].without(place);
         after.broken.extend(has_broken.then_some(fighter));
         after.next_loser()
     }
@@ -163,10 +167,14 @@ impl Aftermath {
         }
     }
 
-    fn end(&self) -> RoundEnd {
-        let loser = self.defeat.map(|defeat| defeat.loser);
-        let broke = Side::BOTH.map(|side| loser == Some(side) && !self.broken.is_empty());
-        RoundEnd { loser, beaten: self.holding.map(|holding| holding == 0), broke, shaken: [false; 2] }
+    fn end(&self, melee: &Melee) -> RoundEnd {
+        let broken = Side::BOTH.map(|side| {
+            let own = self.broken.iter().filter(|&&index| melee.fighters[index].side == side);
+            own.map(|&index| melee.place_in_its_side(index)).collect()
+        });
+        let (loser, standing, earned) = (self.defeat.map(|defeat| defeat.loser), self.standing, self.earned);
+        RoundEnd { loser, broken, standing, earned, ..RoundEnd::default() }
+            .between(melee.clashes.iter().map(|clash| clash.fighters.map(|index| melee.place_in_its_side(index))))
     }
 }
 
@@ -350,7 +358,8 @@ impl<'a> Round for MeleeRound<'a> {
                 defeat: None,
                 untested: SmallVec::new(),
                 broken: SmallVec::new(),
-                holding: [1; 2],
+                standing: [Places::FIRST; 2],
+                earned: [0; 2],
             })),
             RoundStage::End => Step::Next(RoundStage::Bonuses),
             RoundStage::Bonuses | RoundStage::Crumbled(_) => Step::Compare,
@@ -365,7 +374,7 @@ impl<'a> Round for MeleeRound<'a> {
                 None => Step::Next(RoundStage::BreakTest(aftermath.clone())),
             },
             RoundStage::BreakTest(aftermath) => aftermath.break_test(),
-            RoundStage::Over(aftermath) => Step::End(aftermath.end()),
+            RoundStage::Over(aftermath) => Step::End(aftermath.end(&self.melee)),
         }
     }
 
@@ -438,14 +447,20 @@ impl<'a> Round for MeleeRound<'a> {
                     .map(|fighter| Untested {
                         fighter,
                         side: melee.fighters[fighter].side,
+                        place: melee.place_in_its_side(fighter),
                         test: melee.break_test(fighter),
                     })
                     .collect();
-                let holding =
-                    Side::BOTH.map(|side| untested.iter().filter(|fighter: &&Untested| fighter.side == side).count());
+                let standing = Side::BOTH.map(|side| {
+                    untested.iter().filter(|unit: &&Untested| unit.side == side).map(|unit| unit.place).collect()
+                });
+                let earned = Side::BOTH.map(|side| {
+                    let upsets = melee.underdogs().filter(|&(_, winner)| winner == side).count() as u16;
+                    upsets.saturating_mul(melee.rules.options.underdog_points)
+                });
                 RoundStage::Wounds(
                     melee.static_result(),
-                    Aftermath { defeat: None, untested, broken: SmallVec::new(), holding },
+                    Aftermath { defeat: None, untested, broken: SmallVec::new(), standing, earned },
                 )
             }
         }
@@ -456,12 +471,8 @@ impl<'a> Round for MeleeRound<'a> {
         let defeat = static_result.defeat(lead);
         let losers =
             aftermath.untested.iter().filter(|fighter| defeat.is_some_and(|defeat| defeat.loser == fighter.side));
-        RoundStage::Result(Aftermath {
-            defeat,
-            untested: losers.cloned().collect(),
-            broken: SmallVec::new(),
-            holding: aftermath.holding,
-        })
+        let untested = losers.cloned().collect();
+        RoundStage::Result(Aftermath { defeat, untested, broken: SmallVec::new(), ..*aftermath })
     }
 
     fn chance_to_pass(roll: &RoundRoll) -> f64 {
@@ -497,6 +508,32 @@ impl<'a> Round for MeleeRound<'a> {
         units.fighters.iter().fold(0, |sum, fighter| {
             sum.saturating_add(fighter.wounds_left.total().saturating_add_signed(fighter.wounds_left.unscored))
         })
+    }
+
+    fn other_wounds(units: &SideState) -> u16 {
+        let first = units.fighters[0].wounds_left;
+        let all = units.fighters.iter().fold(0u16, |sum, fighter| sum.saturating_add(fighter.wounds_left.total()));
+        (all - first.wounds).saturating_add(u16::from(first.wounds > 0 && first.champion_hurt == 0))
+    }
+
+    fn may_forget(&mut self, stage: &RoundStage<'a>, side: Side) -> Forget {
+        let RoundStage::Blows(step, rolls) = stage else { return Forget::default() };
+        let case = self.strikes_after(rolls);
+        let mut later = self.strikes[case].1[step + 1..].iter().flatten();
+        // A trigger may strike at any time, and two challenges share one limit on overkill.
+        let is_foreseen = !self.liveliness.closes
+            && self.melee.challenges.len() <= 1
+            && self.strikes[case].1.iter().flatten().all(|strike| !strike.blow.is_counted);
+        Forget {
+            extra_score: is_foreseen
+                && (!self.melee.challenges.is_empty() || self.melee.rules.options.killing_blow_scores_profile)
+                && later.clone().all(|strike| strike.side == side || !strike.victim.gives_overkill()),
+            casualties: is_foreseen && !self.start[side].slain.is_empty() && later.all(|strike| strike.side != side),
+        }
+    }
+
+    fn forget(units: &SideState, what: Forget) -> (SideState, i32) {
+        units.forgetting(what)
     }
 
     fn is_alike_in_every_round(stage: &RoundStage<'a>) -> bool {

@@ -91,23 +91,24 @@ pub(super) fn take_trophies(referee: &mut Referee, by: UnitId, quarry: UnitId) {
     }
 }
 
-pub(super) fn honour_underdogs(referee: &mut Referee, melee: &Melee) {
-    for challenge in melee.challenges.iter().filter(|_| melee.rules.options.underdog_points > 0) {
-        for side in Side::BOTH {
-            let [own, enemy] = [side, side.other()].map(|side| melee.fighter(challenge.clash, side));
-            let loser = challenge.members[side.other()];
-            if challenge.members[side] == Member::Champion
+impl Melee<'_> {
+    /// The clash and the side of each champion who has slain a character in a challenge.
+    pub(super) fn underdogs(&self) -> impl Iterator<Item = (usize, Side)> {
+        let ends = self.challenges.iter().flat_map(|challenge| Side::BOTH.map(|side| (challenge, side)));
+        let upsets = ends.filter(|&(challenge, side)| {
+            let (enemy, loser) = (self.fighter(challenge.clash, side.other()), challenge.members[side.other()]);
+            challenge.members[side] == Member::Champion
                 && loser != Member::Champion
                 && enemy.is_character(loser)
                 && !enemy.is_alive(loser)
-            {
-                let unit = own.troops.id;
-                referee.note(
-                    Rule::Victory,
-                    Act::WinAsUnderdog.by(unit),
-                    [Change::Marked { unit, mark: Mark::Underdog }],
-                );
-            }
-        }
+        });
+        upsets.map(|(challenge, side)| (challenge.clash, side))
+    }
+}
+
+pub(super) fn honour_underdogs(referee: &mut Referee, melee: &Melee) {
+    for (clash, side) in melee.underdogs().filter(|_| melee.rules.options.underdog_points > 0) {
+        let unit = melee.fighter(clash, side).troops.id;
+        referee.note(Rule::Victory, Act::WinAsUnderdog.by(unit), [Change::Marked { unit, mark: Mark::Underdog }]);
     }
 }

@@ -6,7 +6,7 @@ use rankfile_kernel::{
     ruleset::{Refusal, Rule},
 };
 
-use super::Matchup;
+use super::{Matchup, arrangement::face_of};
 use crate::ruleset::Keyword;
 
 impl Matchup<'_> {
@@ -41,9 +41,14 @@ impl Matchup<'_> {
             }
             self.check_the_ground_counts(side)?;
             self.check_the_lapping(side)?;
-            if let Some(rule) = unit.rule_of(Keyword::HoldsGround).filter(|_| self.charger == Some(side)) {
+        }
+        for (_, unit) in self.all().filter(|&(side, _)| self.charger == Some(side)) {
+            if let Some(rule) = unit.rule_of(Keyword::HoldsGround) {
                 return Err(Refusal { rule, why: format!("{} cannot charge.", unit.name()) });
             }
+        }
+        if !self.allies.is_empty() && self.is_assault() {
+            return Err(self.rules.refusal(Rule::Assault, "A building is assaulted by one unit at a time.".into()));
         }
         Ok(())
     }
@@ -57,10 +62,13 @@ impl Matchup<'_> {
             _ if !self.rules.mechanics().combat.lapping => {
                 return Err(self.rules.refusal(Rule::Contact, "These rules have no lapping round.".into()));
             }
+            _ if !self.allies.is_empty() => "Lapping round is worked out only for one unit against one.".into(),
             _ if self.charger.is_some() || self.arc != UnitArc::Front || self.lapping[side.other()] > 0 => {
                 "Only one unit laps round, front to front, and not in a round in which either charged.".into()
             }
-            _ if self.frontage(side, unit) < self.frontage(side.other(), enemy) || enemy.regiment().troop().crewed => {
+            _ if face_of(unit, self.arc).length < face_of(enemy, self.arc).length
+                || enemy.regiment().troop().crewed =>
+            {
                 format!("{} do not reach the flanks of {}.", unit.name(), enemy.name())
             }
             models if models > max => format!("{} have the models and the room for {max} to lap round.", unit.name()),

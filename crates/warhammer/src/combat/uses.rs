@@ -6,47 +6,68 @@ use rankfile_kernel::{
     words::{name_key, plain},
 };
 
+use smallvec::SmallVec;
+
 use super::{Matchup, hit::FighterState};
 use crate::{
     ruleset::{Action, Selector, SourcedTrigger},
-    unit::{CombinedUnit, Member},
+    unit::{CombinedUnit, Member, Tokens},
 };
 
 /// The last round that an order can name.
 const MAX_ROUND: u8 = 20;
 
-/// Gives two units that are fighting what reaches them from each other and from their own members, and then their tokens.
-pub(super) fn spread_the_auras(units: &mut [CombinedUnit; 2], states: &[FighterState; 2]) {
-    let own = units.each_ref().map(|unit| unit.tokens.clone());
-    units.iter_mut().zip(states).for_each(|(unit, state)| unit.set_tokens(&state.tokens));
+/// Gives the units of a fight what reaches them from each other and from their own members, and then their tokens.
+/// Whatever has a range is taken to reach them all. `touch` says whether two of them are in contact.
+pub(super) fn spread_the_auras(
+    units: &mut [(Side, CombinedUnit)],
+    states: &[FighterState],
+    touch: impl Fn(usize, usize) -> bool,
+) {
+    let own: SmallVec<[Tokens; 2]> = units.iter().map(|(_, unit)| unit.tokens.clone()).collect();
+    units.iter_mut().zip(states).for_each(|((_, unit), state)| unit.set_tokens(&state.tokens));
     let mut auras = vec![];
-    for side in Side::BOTH {
-        auras.extend(units[side].auras().map(|(_, grant)| {
-            (if matches!(grant.on, Selector::Unit | Selector::Friends(_)) { side } else { side.other() }, grant)
-        }));
+    for (from, (side, unit)) in units.iter().enumerate() {
+        for (_, grant) in unit.auras() {
+            let reaches = |&to: &usize| match grant.on {
+                Selector::Unit => to == from,
+                Selector::Friends(_) => units[to].0 == *side,
+                Selector::Enemies(_) => units[to].0 != *side,
+                _ => touch(from, to),
+            };
+            auras.extend((0..units.len()).filter(reaches).map(|to| (to, grant)));
+        }
     }
-    for (side, grant) in auras {
-        units[side].set_tokens(&own[side]);
-        units[side].give(grant, 1, None, true);
-        units[side].set_tokens(&states[side].tokens);
+    for (to, grant) in auras {
+        let unit = &mut units[to].1;
+        unit.set_tokens(&own[to]);
+        unit.give(grant, 1, None, true);
+        unit.set_tokens(&states[to].tokens);
     }
+}
+
+pub(super) fn heals(source: &SourcedTrigger) -> bool {
+    source
+        .run
+        .iter()
+        .any(|action| action.has_within(&|action| matches!(action, Action::Heal { .. } | Action::Raise { .. })))
 }
 
 impl Matchup<'_> {
     /// Those that could fire in it, each with its bearer.
     pub(super) fn triggers(&self) -> impl Iterator<Item = (&CombinedUnit<'_>, Member, &SourcedTrigger)> {
-        let lively =
-            self.units.iter().filter(|unit| unit.bodies().any(|body| !body.regiment.summary().hooks.is_empty()));
+        let lively = self
+            .all()
+            .map(|(_, unit)| unit)
+            .filter(|unit| unit.bodies().any(|body| !body.regiment.summary().hooks.is_empty()));
         let all = lively.flat_map(|unit| unit.all_triggers().map(move |(member, source)| (unit, member, source)));
         all.filter(|(unit, member, source)| source.bears_on_a_fight() && unit.can_use(*member, source))
     }
 
     /// Whether wounds can come back without limit.
     pub(super) fn has_cycles(&self) -> bool {
-        let heals =
-            |action: &Action| action.has_within(&|action| matches!(action, Action::Heal { .. } | Action::Raise { .. }));
         self.triggers().any(|(.., source)| {
-            source.run.iter().any(heals)
+            heals(source)
                 && (!source.is_counted() && source.at != Hook::StartOfBattle
                     || source.has(&|action| matches!(action, Action::Apply(_))))
         })
@@ -140,10 +161,10 @@ impl Matchup<'_> {
                 !action.fits_a_round()
                     && !matches!(action, Action::Move(_) | Action::LoseTurn {} | Action::Forget { .. })
             }) {
-                tell(format!("{who}: what {name} does beyond these two units, or with the table, is left out."));
+                tell(format!("{who}: what {name} does beyond these units, or with the table, is left out."));
             }
         }
-        for unit in &self.units {
+        for (_, unit) in self.all() {
             let needs_a_table = |source: &SourcedTrigger| {
                 source.optional && source.at == Hook::StartOfRound && !source.bears_on_a_fight()
             };
@@ -153,7 +174,7 @@ impl Matchup<'_> {
                 tell(format!("{}: {} is not used, since it needs the table.", unit.name_of(member), source.name));
             }
         }
-        for (unit, enemy) in [(&self.units[0], &self.units[1]), (&self.units[1], &self.units[0])] {
+        for (_, unit, enemy) in self.opponents() {
             let asks = unit
                 .members()
                 .any(|member| unit.unit_of(member).has_an_effect(crate::ruleset::Effect::asks_about_kindred));

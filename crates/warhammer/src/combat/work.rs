@@ -36,7 +36,7 @@ pub(crate) struct Between {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Liveliness {
     opens: bool,
-    closes: bool,
+    pub closes: bool,
     counts_models: bool,
 }
 

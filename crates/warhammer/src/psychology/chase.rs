@@ -1,6 +1,6 @@
 //! The dice of flight and pursuit, which are the same with a table and without one.
 
-use rankfile_dice::Pool;
+use rankfile_dice::{Distribution, Pool};
 use rankfile_kernel::{
     Log,
     fact::{Chase, Purpose},
@@ -56,14 +56,18 @@ pub fn catches(rules: &Ruleset, pursued: impl Into<f64>, fled: impl Into<f64>) -
     if rules.options.pursuer_must_beat { pursued.into() > fled.into() } else { pursued.into() >= fled.into() }
 }
 
-pub fn chance_to_catch(rules: &Ruleset, pursuer: &CombinedUnit, quarry: &CombinedUnit) -> f64 {
-    let [pursuit, flight] = [(pursuer, PURSUIT), (quarry, FLIGHT)].map(|(unit, haste)| {
-        let more = unit.haste(haste).0;
-        unit.chase_dice().0.weigh().map(|total| total.saturating_add_signed(more as isize))
-    });
-    let pairs = pursuit.iter().flat_map(|pursued| flight.iter().map(move |fled| (pursued, fled)));
-    pairs
-        .filter(|(pursued, fled)| catches(rules, pursued.0 as u32, fled.0 as u32))
-        .map(|(pursued, fled)| pursued.1 * fled.1)
-        .sum()
+/// The chance that any of them does.
+pub fn chance_to_catch(rules: &Ruleset, pursuers: &[&CombinedUnit], quarry: &CombinedUnit) -> f64 {
+    let inches = |unit: &CombinedUnit, haste: Haste| {
+        let (more, moves) = (unit.haste(haste).0, usize::from(unit.share_of_its_pace() > 0.0));
+        unit.chase_dice().0.weigh().map(|total| total.saturating_add_signed(more as isize) * moves)
+    };
+    let pursuits: Vec<Distribution> = pursuers.iter().map(|unit| inches(unit, PURSUIT)).collect();
+    let caught = |fled: usize| {
+        let reaches = |pursuit: &Distribution| -> f64 {
+            pursuit.iter().filter(|roll| catches(rules, roll.0 as u32, fled as u32)).map(|roll| roll.1).sum()
+        };
+        pursuits.iter().map(reaches).fold(0.0, |any, one| any + (1.0 - any) * one)
+    };
+    inches(quarry, FLIGHT).iter().fold(0.0, |sum, (fled, chance)| sum + chance * caught(fled))
 }

@@ -15,7 +15,7 @@ use super::{Firing, Shot, gun::Gun, shot_target::ShotTarget, target_bases::Targe
 use crate::{
     ruleset::{Keyword, Ruleset, Selector},
     setup::Setup,
-    unit::{Backing, CombinedUnit, Member, Unit},
+    unit::{Backing, CombinedUnit, Member, Unit, WoundsLeft},
 };
 
 /// The middle of the target's front edge is at 0, 0, and the shooters look up the table at it.
@@ -24,6 +24,8 @@ use crate::{
 pub struct ShootingMatchup {
     setup: Setup,
     board: Board,
+    /// The same with both units fresh, and what they have left, if either is not.
+    hurt: Option<(Board, [WoundsLeft; 2])>,
     range: Inches,
     /// Its `at_chargers` says only whether they stand and shoot.
     pub firing: Firing,
@@ -55,7 +57,18 @@ impl ShootingMatchup {
         };
         let board = board.with(setup.listed().zip(poses).map(place));
         let (firing, cover, backing, has_friends_near, sniped) = Default::default();
-        Ok(Self { setup, board, range, firing, cover, backing, has_friends_near, sniped })
+        Ok(Self { setup, board, hurt: None, range, firing, cover, backing, has_friends_near, sniped })
+    }
+
+    /// Leaves the shooters and the target with so many wounds.
+    pub fn set_wounds(&mut self, left: [WoundsLeft; 2]) {
+        let fresh = self.hurt.take().map_or_else(|| self.board.clone(), |hurt| hurt.0);
+        let changes = self.setup.listed().zip(left).flat_map(|(unit, left)| {
+            // Those who have outlived their unit are taken to stand where its last model did.
+            self.setup.combined_unit(&fresh, unit).changes_to(WoundsLeft { wounds: left.wounds.max(1), ..left })
+        });
+        self.board = fresh.with(changes);
+        self.hurt = Some((fresh, left));
     }
 
     /// Has the shooters pick out a character or champion of the target.
@@ -71,6 +84,7 @@ impl ShootingMatchup {
     pub fn unit(&self, side: Side) -> CombinedUnit<'_> {
         let bare = |side| self.setup.combined_unit(&self.board, self.setup.ids_of(side).next().unwrap_or(UnitId(0)));
         let mut unit = bare(side);
+        unit.wounds_left = self.hurt.as_ref().map_or(unit.wounds_left, |hurt| hurt.1[side]);
         for from in Side::BOTH {
             let reaches = |on| match on {
                 Selector::Unit | Selector::Friends(_) => from == side,

@@ -7,7 +7,7 @@ use rankfile_kernel::{
     board::{Board, Figure, Mark, RandomEnd, Status, Step, UnitId, Victory},
     fact::{Fact, Note, Purpose},
     field::Score,
-    ruleset::Rule,
+    ruleset::{Options, Rule},
 };
 use rankfile_table::TOLERANCE;
 
@@ -16,6 +16,7 @@ use crate::{
     movement::building,
     ruleset::Keyword,
     setup::{Referee, View},
+    unit::Unit,
 };
 
 fn is_lost(view: View, unit: UnitId) -> bool {
@@ -33,26 +34,47 @@ fn partner(view: View, unit: UnitId) -> Option<UnitId> {
     let rider = Figure::whole(UnitId(unit.0 + 1));
     let rider = || contact::mount_of(view, rider).map(|_| rider.unit);
     let partner = contact::mount_of(view, Figure::whole(unit)).or_else(rider)?;
-    let is_a_chariot = [unit, partner].iter().any(|&unit| view.setup.unit(unit).troop().vehicle);
-    (view.options().riders_score_with_mounts || is_a_chariot).then_some(partner)
+    score_together([unit, partner].map(|unit| &**view.setup.unit(unit)), view.options()).then_some(partner)
+}
+
+/// Whether a rider and his mount give up their points only together.
+pub(crate) fn score_together(pair: [&Unit; 2], options: &Options) -> bool {
+    options.riders_score_with_mounts || pair.iter().any(|unit| unit.troop().vehicle)
+}
+
+/// What has become of a unit, as far as victory points go.
+#[derive(Clone, Copy)]
+pub(crate) struct Loss {
+    pub is_gone: bool,
+    /// So is any partner that it scores with.
+    pub is_all_gone: bool,
+    pub is_standard_taken: bool,
+}
+
+impl Loss {
+    pub fn points(self, own: &Unit, options: &Options) -> f64 {
+        let Self { is_gone, is_all_gone, is_standard_taken: is_taken } = self;
+        let standard = match own.is(Keyword::BattleStandard) {
+            true if is_taken || is_gone && !options.battle_standard_needs_combat => options.battle_standard_points,
+            false if is_taken && !own.is(Keyword::CheapStandard) => options.standard_points,
+            _ => 0,
+        };
+        let general = if own.is(Keyword::General) && is_gone { options.general_points } else { 0 };
+        let points = own.unit().points.filter(|_| is_all_gone).unwrap_or(0.0);
+        let each = f64::from(options.points_per_victory_point);
+        (if each > 0.0 { (points / each).ceil() } else { points }) + f64::from(standard) + f64::from(general)
+    }
 }
 
 /// The victory points that a unit has given to the enemy.
 fn worth(view: View, unit: UnitId) -> f64 {
-    let own = view.setup.unit(unit);
-    let options = view.options();
     let is_gone = is_lost(view, unit);
-    let is_taken = view.board[unit].has(Mark::StandardLost) && !view.board[unit].has(Mark::Uncaptured);
-    let standard = match own.is(Keyword::BattleStandard) {
-        true if is_taken || is_gone && !options.battle_standard_needs_combat => options.battle_standard_points,
-        false if is_taken && !own.is(Keyword::CheapStandard) => options.standard_points,
-        _ => 0,
+    let loss = Loss {
+        is_gone,
+        is_all_gone: is_gone && partner(view, unit).is_none_or(|partner| is_lost(view, partner)),
+        is_standard_taken: view.board[unit].has(Mark::StandardLost) && !view.board[unit].has(Mark::Uncaptured),
     };
-    let general = if own.is(Keyword::General) && is_gone { options.general_points } else { 0 };
-    let is_all_gone = is_gone && partner(view, unit).is_none_or(|partner| is_lost(view, partner));
-    let points = own.unit().points.filter(|_| is_all_gone).unwrap_or(0.0);
-    let each = f64::from(options.points_per_victory_point);
-    (if each > 0.0 { (points / each).ceil() } else { points }) + f64::from(standard) + f64::from(general)
+    loss.points(view.setup.unit(unit), view.options())
 }
 
 /// An army's Fortitude and its breaking point, if it is down to that.

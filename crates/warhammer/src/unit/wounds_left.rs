@@ -1,7 +1,11 @@
 //! The wounds of a combined unit, and where each new one falls.
 
 use crate::blow::Ending;
-use rankfile_kernel::{board::Post, fact::Section, ruleset::Options};
+use rankfile_kernel::{
+    board::{Board, Change, Post},
+    fact::Section,
+    ruleset::Options,
+};
 use smallvec::SmallVec;
 use std::hash::{Hash, Hasher};
 
@@ -84,7 +88,7 @@ impl WoundsLeft {
     }
 
     /// Without what lasts only for a round.
-    pub(crate) fn rested(self) -> Self {
+    pub fn rested(self) -> Self {
         let burned = if self.burned == Burn::ForGood { Burn::ForGood } else { Burn::No };
         Self { overkill: 0, fell_at: 0, slain_extra: 0, next_hit: 0, unscored: 0, burned, ..self }
     }
@@ -128,6 +132,10 @@ impl Victim {
 
     pub(crate) fn in_step(self, step: usize) -> Self {
         Self { step: if self.max_overkill > 0 { u8::try_from(step + 1).unwrap_or(u8::MAX) } else { 0 }, ..self }
+    }
+
+    pub(crate) fn gives_overkill(&self) -> bool {
+        self.max_overkill > 0
     }
 
     /// The most overkill that it may yet give.
@@ -324,6 +332,30 @@ impl CombinedUnit<'_> {
     /// Those of its command group who are left now.
     pub fn command_left(&self) -> Command {
         Command { champion: self.is_alive(Member::Champion), ..self.command }.among(self.models())
+    }
+
+    /// What makes a board on which it is fresh show it with fewer wounds.
+    pub fn changes_to(&self, wounds_left: WoundsLeft) -> Vec<Change> {
+        let hurt = Self { wounds_left, ..self.clone() };
+        let members = self.members().filter(|&member| member != Member::Champion);
+        let lost = [0, 1].map(|part| self.wounds_left.parts[part] - wounds_left.parts[part]);
+        members
+            .map(|member| hurt.wounds_change(member))
+            .chain([Change::PartsHurt { unit: self.troops.id, lost }])
+            .collect()
+    }
+
+    /// What a board shows it to have left, though its members may have parted there.
+    pub fn wounds_on(&self, board: &Board) -> WoundsLeft {
+        let piece = &board[self.troops.id];
+        let (wounds, champion_hurt, parts) =
+            (piece.wounds, piece.champion_hurt, self.regiment().parts_left(piece.parts_hurt));
+        let mut left = WoundsLeft { wounds, champion_hurt, parts, ..self.wounds_left };
+        left.guests
+            .iter_mut()
+            .zip(&self.guests)
+            .for_each(|(wounds, (_, guest))| *wounds = board[guest.id].wounds as u8);
+        left
     }
 
     /// After the next of the troops to fall has been slain outright.

@@ -1,0 +1,151 @@
+//! The search among a unit's builds. It grows each by one option at a time, the most promising first, so it has tried
+//! every legal build unless it stops at its limit.
+
+use std::{
+    collections::{BTreeSet, HashSet, VecDeque},
+    sync::Arc,
+};
+
+use rankfile_armies::{Build, Offered, Shop};
+use rankfile_kernel::Problem;
+use rankfile_odds::Budget;
+use rayon::prelude::*;
+
+use super::{
+    Ranking,
+    trial::{Field, Score},
+};
+use crate::reports::Progress;
+
+/// The builds that are grown at a time, from the top of each list.
+const GROWN: usize = 4;
+
+/// The ids of the options that a build has taken.
+type Taken = BTreeSet<Arc<str>>;
+
+pub struct Tried {
+    pub build: Build,
+    /// `None` if it is not legal as it stands.
+    pub score: Option<Score>,
+    taken: Taken,
+    /// Its last option changed nothing in any fight.
+    is_idle: bool,
+    is_grown: bool,
+}
+
+pub struct Search<'a> {
+    pub shop: &'a Shop,
+    pub field: &'a Field<'a>,
+    pub ranking: Ranking,
+    pub points: f64,
+    pub max_builds: usize,
+    /// An option is tried only if it is among one of these, where there are any.
+    pub only: &'a [String],
+    pub progress: &'a Progress,
+}
+
+/// The places of the builds that score more than any that cost as much or less, from the cheapest.
+pub fn best_at_each_price(tried: &[Tried], ranking: Ranking) -> Vec<usize> {
+    let mut order = ranked(tried, ranking);
+    order.sort_by(|&one, &other| tried[one].build.points.total_cmp(&tried[other].build.points));
+    let mut best = i64::MIN;
+    order.retain(|&place| {
+        let merit = tried[place].score.as_ref().map_or(i64::MIN, |score| score.merit(ranking));
+        let is_better = merit > best;
+        best = best.max(merit);
+        is_better
+    });
+    order
+}
+
+/// The places of the legal builds, from the best. Of two that do as well, the cheaper comes first.
+pub fn ranked(tried: &[Tried], ranking: Ranking) -> Vec<usize> {
+    let key = |(place, tried): (usize, &Tried)| {
+        Some((-tried.score.as_ref()?.merit(ranking), (100.0 * tried.build.points) as i64, tried.taken.len(), place))
+    };
+    let mut keys: Vec<_> = tried.iter().enumerate().filter_map(key).collect();
+    keys.sort_unstable();
+    keys.into_iter().map(|key| key.3).collect()
+}
+
+impl Search<'_> {
+    fn score(&self, build: &Build) -> Option<Score> {
+        let unit = self.shop.field(build).ok().filter(|_| !build.is_unfinished)?;
+        Some(self.field.score(&unit, Budget::ROUGH))
+    }
+
+    /// Those to grow next: any that are unfinished or have one option, and otherwise the best by each measure.
+    fn promising(&self, tried: &[Tried]) -> Vec<usize> {
+        let is_open = |&place: &usize| !tried[place].is_grown && !tried[place].is_idle;
+        let is_early = |&place: &usize| tried[place].taken.len() <= 1 || tried[place].build.is_unfinished;
+        let mut lists = vec![(0..tried.len()).filter(is_early).collect(), best_at_each_price(tried, self.ranking)];
+        lists
+            .extend([self.ranking, self.ranking].into_iter().chain(Ranking::ALL).map(|ranking| ranked(tried, ranking)));
+        let mut chosen: Vec<usize> = vec![];
+        for list in lists {
+            let new: Vec<usize> =
+                list.into_iter().filter(|place| is_open(place) && !chosen.contains(place)).take(GROWN).collect();
+            chosen.extend(new);
+        }
+        if chosen.is_empty() {
+            chosen.extend((0..tried.len()).filter(|&place| !tried[place].is_grown).take(16 * GROWN));
+        }
+        chosen
+    }
+
+    /// Returns the builds that it has tried, and whether those are all that there are.
+    pub fn run(&self) -> Result<(Vec<Tried>, bool), Problem> {
+        let build = self.shop.start()?;
+        let score = Some(self.field.score(&*self.shop.field(&build)?, Budget::ROUGH));
+        let mut keys = HashSet::from([build.key.clone()]);
+        let mut tried = vec![Tried { build, score, taken: Taken::new(), is_idle: false, is_grown: false }];
+        let mut seen = HashSet::<Taken>::new();
+        let mut waiting: VecDeque<(usize, Offered, Taken)> = VecDeque::new();
+        self.progress.expect(self.max_builds as u64);
+        loop {
+            if waiting.is_empty() {
+                let parents = self.promising(&tried);
+                if parents.is_empty() {
+                    return Ok((tried, true));
+                }
+                let offers: Vec<_> =
+                    parents.par_iter().map(|&parent| self.shop.offers(&tried[parent].build, self.points)).collect();
+                for (parent, offers) in parents.into_iter().zip(offers) {
+                    tried[parent].is_grown = true;
+                    for offered in offers?
+                        .into_iter()
+                        .filter(|offered| self.only.is_empty() || self.only.iter().any(|words| offered.is_among(words)))
+                    {
+                        let mut taken = tried[parent].taken.clone();
+                        taken.insert(offered.id.as_str().into());
+                        if seen.insert(taken.clone()) {
+                            waiting.push_back((parent, offered, taken));
+                        }
+                    }
+                }
+                continue;
+            }
+            if tried.len() >= self.max_builds || !self.progress.goes_on() {
+                return Ok((tried, false));
+            }
+            let batch: Vec<_> = waiting.drain(..waiting.len().min(self.max_builds - tried.len())).collect();
+            let buy = |(parent, offered, _): &(usize, Offered, Taken)| {
+                self.shop.buy(&tried[*parent].build, offered, self.points)
+            };
+            let bought: Vec<Option<Build>> = batch.par_iter().map(buy).collect();
+            let mut new = vec![];
+            for ((parent, _, taken), build) in batch.into_iter().zip(bought) {
+                new.extend(build.filter(|build| keys.insert(build.key.clone())).map(|build| (parent, taken, build)));
+            }
+            let judge = |(parent, taken, build): (usize, Taken, Build)| {
+                let score = self.score(&build);
+                self.progress.advance(1);
+                let is_idle =
+                    score.as_ref().zip(tried[parent].score.as_ref()).is_some_and(|(own, before)| own.fights_as(before));
+                Tried { build, score, taken, is_idle, is_grown: false }
+            };
+            let judged: Vec<Tried> = new.into_par_iter().with_max_len(4).map(judge).collect();
+            tried.extend(judged);
+        }
+    }
+}

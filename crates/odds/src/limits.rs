@@ -5,6 +5,8 @@
 pub struct Budget {
     /// What an answer may be estimated to take.
     pub work: f64,
+    /// What it may spend on listing the chance of holding for more rounds than it must.
+    pub listing: f64,
     /// The bytes that it may hold.
     pub memory: usize,
     /// The most fights to simulate, if it is too large to weigh.
@@ -15,11 +17,11 @@ pub struct Budget {
 
 impl Budget {
     /// For one question, with somebody waiting.
-    pub const QUICK: Self = Self { work: 1.6e9, memory: 140 << 20, trials: 200_000, floor: 0.0 };
+    pub const QUICK: Self = Self { work: 1.5e9, listing: 6e7, memory: 100 << 20, trials: 200_000, floor: 0.0 };
     /// For an answer that is to be exact if it can be.
-    pub const THOROUGH: Self = Self { work: 1e11, memory: 1500 << 20, ..Self::QUICK };
+    pub const THOROUGH: Self = Self { work: 1e11, listing: 1e10, memory: 1500 << 20, ..Self::QUICK };
     /// For one of many fights in a table. Its estimates are within 1 point.
-    pub const ONE_OF_MANY: Self = Self { work: 4e8, memory: 100 << 20, trials: 20_000, floor: 0.0 };
+    pub const ONE_OF_MANY: Self = Self { work: 4e8, listing: 0.0, memory: 100 << 20, trials: 20_000, floor: 0.0 };
     /// For a first look at one of thousands.
     pub const ROUGH: Self = Self { work: 1e7, trials: 2000, floor: 2e-6, ..Self::ONE_OF_MANY };
 

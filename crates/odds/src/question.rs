@@ -31,7 +31,7 @@ impl Question {
     /// Whether a solver that has fought so many rounds one at a time, for so much work, is to fight the next so too.
     /// `to_the_end` is what it expects the rest of the fight to take.
     pub(crate) fn wants_another_round(&self, fought: u32, work: u64, to_the_end: f64) -> bool {
-        let is_cheap = work as f64 <= self.budget.work / 12.0 && work as f64 + to_the_end <= self.budget.work;
+        let is_cheap = work as f64 <= self.budget.listing && work as f64 + to_the_end <= self.budget.work;
         self.rounds.map_or(fought < self.listed[0] || fought < self.listed[1] && is_cheap, |rounds| fought < rounds)
     }
 }

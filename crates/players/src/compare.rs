@@ -40,7 +40,8 @@ pub struct Matrix {
 }
 
 fn fight(rules: &Ruleset, units: [&AnyUnit; 2], charger: Side) -> Option<Cell> {
-    let question = Question::new(None, Budget::ONE_OF_MANY);
+    // It is exact wherever the same fight is, asked by itself.
+    let question = Question::new(None, Budget { work: Budget::QUICK.work, ..Budget::ONE_OF_MANY });
     let odds = match units {
         [AnyUnit::Warhammer(a), AnyUnit::Warhammer(b)] => {
             let mut matchup = Matchup::new(rules.warhammer()?, [a, b]);

@@ -35,6 +35,8 @@ pub struct UnitOutlook {
     /// By status.
     pub chances: BTreeMap<&'static str, f64>,
     pub mean_models: f64,
+    /// The victory points that it has given up, on average.
+    pub mean_points_lost: f64,
     /// The 95% interval of each chance, and of `mean_models`.
     pub intervals: BTreeMap<&'static str, Interval>,
 }
@@ -43,8 +45,9 @@ pub struct UnitOutlook {
 #[derive(Clone)]
 pub struct Outlook {
     pub trials: u64,
-    /// By unit: the trials that left it in each of [`STATUSES`], the sum of its models, and the sum of their squares.
-    units: Vec<[u64; 8]>,
+    /// By unit: the trials that left it in each of [`STATUSES`], the sum of its models, the sum of their squares, and
+    /// that of the points that it has lost.
+    units: Vec<[u64; 9]>,
     /// By side.
     points: [u64; 2],
     /// By its number: the trials in which something that the caller counts has happened.
@@ -62,7 +65,7 @@ impl Outlook {
         trial: impl Fn(u64) -> (Game, Vec<usize>) + Sync,
     ) -> Self {
         let empty =
-            || Self { trials: 0, units: vec![[0; 8]; setup.ids().count()], points: [0; 2], marks: vec![0; marks] };
+            || Self { trials: 0, units: vec![[0; 9]; setup.ids().count()], points: [0; 2], marks: vec![0; marks] };
         let batch = |mut outlook: Self, batch: u64| {
             let numbers = batch * BATCH..trials.min((batch + 1) * BATCH);
             numbers.clone().for_each(|number| outlook.add(trial(Generator::seed_of_part(seed, number))));
@@ -79,6 +82,7 @@ impl Outlook {
             STATUSES.iter().zip(&mut *counts).for_each(|(own, count)| *count += u64::from(own.0 == status));
             counts[STATUSES.len()] += models;
             counts[STATUSES.len() + 1] += models * models;
+            counts[STATUSES.len() + 2] += (game.points_lost(unit) * CENTS).round() as u64;
         }
         self.points
             .iter_mut()
@@ -106,7 +110,7 @@ impl Outlook {
 
     pub fn of_unit(&self, setup: &Setup, unit: UnitId) -> UnitOutlook {
         let counts = &self.units[usize::from(unit.0)];
-        let [.., models, squares] = *counts;
+        let [.., models, squares, points] = *counts;
         let statuses = || STATUSES.iter().map(|status| status.1).zip(counts);
         let most = self.share(models).max(setup.figures(unit).models.into());
         let of_models = interval_of_a_mean(models as f64, squares as f64, self.trials as f64, most);
@@ -115,6 +119,7 @@ impl Outlook {
             side: setup.side(unit),
             chances: statuses().map(|(status, &count)| (status, self.share(count))).collect(),
             mean_models: self.share(models),
+            mean_points_lost: self.share(points) / CENTS,
             intervals: statuses()
                 .map(|(status, &count)| (status, wilson(count, self.trials)))
                 .chain([("mean_models", of_models)])

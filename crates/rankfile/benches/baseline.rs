@@ -6,6 +6,7 @@
 use std::{error::Error, hint::black_box, path::Path, process::Command, time::Instant};
 
 use rankfile::{Matchup, Reader, Ruleset, Side, exact, simulate};
+use rankfile_odds::{Budget, Method, Question};
 
 const A: &str = "A, 40 models, 10 wide, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, halberd, light armour, standard";
 const B: &str = "B, 40 models, 10 wide, M4 WS3 BS3 S3 T4 W1 I2 A1 Ld7, halberd, light armour, standard";
@@ -21,6 +22,54 @@ const LARGE: [(&str, &str); 3] = [
     ),
     ("monstrous infantry", "monstrous infantry, 100 models, 10 wide, M6 WS3 S4 T4 W3 I2 A3 Ld7, unbreakable"),
 ];
+
+/// The rules, the two units, the rounds and the orders of a fight, and its target in the script's simulated fights.
+struct Case {
+    name: &'static str,
+    rules: &'static str,
+    units: [String; 2],
+    rounds: Option<u32>,
+    orders: &'static [&'static str],
+    /// The least and the most rounds for which the chance of holding is listed.
+    listed: [u32; 2],
+    target: f64,
+}
+
+fn cases() -> [Case; 6] {
+    let hero = |name: &str, initiative: usize, wounds: u8, more: &str| {
+        format!(", with ({name}, M4 WS5 BS4 S4 T4 W{wounds} I{initiative} A3 Ld8, heavy armour{more})")
+    };
+    let led = [
+        format!("{A}, champion, musician{}{}", hero("Lord", 6, 3, ""), hero("Captain", 5, 2, "")),
+        format!("{B}, champion, musician{}{}", hero("Boss", 4, 3, ""), hero("Chief", 3, 2, "")),
+    ];
+    let host = |line: &str, names: [&str; 6]| {
+        let heroes: String =
+            names.iter().enumerate().map(|(place, name)| hero(name, 3 + place % 4, 3, ", unbreakable")).collect();
+        format!("{}, unbreakable{heroes}", line.replace("40 models, 10 wide", "480 models, 20 wide"))
+    };
+    let hosts =
+        [host(A, ["Ann", "Bel", "Cob", "Dan", "Eve", "Fay"]), host(B, ["Gil", "Hob", "Ida", "Jon", "Kit", "Lew"])];
+    let case = |name, units: &[String; 2], orders, target| Case {
+        name,
+        rules: "8th",
+        units: units.clone(),
+        rounds: None,
+        orders,
+        listed: [2, Question::WHOLE_GAME],
+        target,
+    };
+    let (plain, long) = ([A, B].map(String::from), Some(10_000));
+    let aims = &["Ann challenge", "A attack Hob", "B attack Bel", "Cob attack Ida", "Jon attack Dan"];
+    [
+        Case { listed: [1; 2], ..case("40 against 40", &plain, &[], 2500.0) },
+        case("  with the chance of holding, by round", &plain, &[], 2500.0),
+        case("  with characters and a challenge", &led, &["Lord challenge"], 1e6),
+        case("  with aimed attacks too", &led, &["Lord challenge", "A attack Chief", "B attack Captain"], 2e6),
+        Case { rules: "4th", rounds: long, ..case("480 against 480, six characters a side", &hosts, &[], 4e6) },
+        Case { rules: "4th", rounds: long, ..case("  with a challenge and aimed attacks", &hosts, aims, 4e6) },
+    ]
+}
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -54,6 +103,59 @@ fn peak_memory() -> String {
     let kib =
         status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok());
     kib.map_or("unknown".into(), |kib| format!("{} MiB", kib.div_ceil(1024)))
+}
+
+/// Each case is timed between two runs of the script, since the machine's speed drifts.
+fn time_the_cases(one_thread: &rayon::ThreadPool) -> Outcome<()> {
+    let unit = || python(3, &["simulate", &PYTHON_TRIALS.to_string()]).map(|seconds| seconds / PYTHON_TRIALS as f64);
+    for case in cases() {
+        let rules = Ruleset::built_in(case.rules)?;
+        let mut reader = Reader::new(rules.clone());
+        let (a, b) = (reader.unit("A", &case.units[0])?, reader.unit("B", &case.units[1])?);
+        let mut matchup = Matchup::new(rules.warhammer().unwrap(), [&a, &b]);
+        matchup.charger = Some(Side::A);
+        let orders = case.orders.iter().map(|order| matchup.read_order(order)).collect::<Result<Vec<_>, _>>()?;
+        matchup.choose(&orders)?;
+        let question = Question { listed: case.listed, ..Question::new(case.rounds, Budget::QUICK) };
+        let (before, mut odds) = (unit()?, None);
+        let mut run = || seconds(|| odds = Some(rankfile_odds::answer(&matchup, &question, &())));
+        let time = one_thread.install(|| median((0..if case.target < 1e6 { 201 } else { 3 }).map(|_| run()).collect()));
+        let method = match odds.map(|odds| odds.method) {
+            Some(Method::Simulated { intervals, trials, .. }) => {
+                format!("{trials} trials, ±{:.2}", 50.0 * (intervals.end.a_wins[1] - intervals.end.a_wins[0]))
+            }
+            _ => "exact".into(),
+        };
+        let fights = 2.0 * time / (before + unit()?);
+        println!(
+            "{:<40} {:8.1} ms {fights:9.0} fights (target {}), {method}; peak memory {}",
+            case.name,
+            1e3 * time,
+            case.target,
+            peak_memory()
+        );
+    }
+    Ok(())
+}
+
+/// A hero's best buy among 5,000 builds, against ten units of another catalogue. It runs the binary.
+fn time_a_best_buy() -> Outcome<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let catalogue = |army: &str| root.join(format!("../../../shared/data/battlescribe/{army} - 8thBRB_8thAB.cat"));
+    let list = std::fs::read_to_string(root.join("benches/armies/field.txt"))?;
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rankfile"));
+    command.arg("best-buy").arg(format!("{}#Prince", catalogue("High Elves").display()));
+    command
+        .args(["--points", "300", "--rules", "8th", "--threads", "2", "--json", "--catalogue"])
+        .arg(catalogue("Empire"));
+    command.args(list.lines().filter(|line| !line.starts_with('#')).flat_map(|line| ["--against", line]));
+    let mut output = None;
+    let time = seconds(|| output = Some(command.output()));
+    let output = output.ok_or("it did not run")??;
+    let found: serde_json::Value =
+        serde_json::from_slice(&output.stdout).map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned())?;
+    println!("best buy among {} builds, against ten, on two threads {time:6.1} s (target 10)", found["tried"]);
+    Ok(())
 }
 
 fn main() -> Outcome<()> {
@@ -96,6 +198,9 @@ fn main() -> Outcome<()> {
         }
     }
 
+    time_the_cases(&pools[0]).unwrap_or_else(|error| println!("skipped the cases: {}", error.to_string().trim_end()));
+    time_a_best_buy().unwrap_or_else(|error| println!("skipped the best buy: {}", error.to_string().trim_end()));
+
     for (name, clauses) in LARGE {
         let unit = reader.unit(name, &format!("Host, {clauses}"))?;
         let mut odds = None;
@@ -103,11 +208,7 @@ fn main() -> Outcome<()> {
         matchup.charger = Some(Side::A);
         let time = seconds(|| odds = exact(&matchup, None));
         odds.ok_or(format!("100 {name} were too large to weigh"))?;
-        println!(
-            "100 against 100 {name:<18} {:9.1} ms, exact; peak memory {}  (target 200 MiB)",
-            1e3 * time,
-            peak_memory()
-        );
+        println!("100 against 100 {name:<18} {:9.1} ms, exact", 1e3 * time,);
     }
     Ok(())
 }

@@ -133,7 +133,7 @@ pub struct Combat {
     /// The 95% intervals of those four.
     pub intervals: [Interval; 4],
     pub units: Vec<UnitOutlook>,
-    /// The victory points that each side gives up meanwhile, anywhere on the table.
+    /// The victory points that these units have by then given up, on average.
     pub a_points_lost: f64,
     pub b_points_lost: f64,
 }
@@ -162,8 +162,9 @@ fn combat(page: &mut Page, game: &Game, hosts: &[UnitId], (trials, seed): (u64, 
     let counts = [Ending::AWins, Ending::BWins, Ending::BothDestroyed, Ending::Undecided]
         .map(|ending| outlook.marks[ending as usize]);
     let [a_wins, b_wins, both_destroyed, undecided] = counts.map(|count| outlook.share(count));
-    let [b_points_lost, a_points_lost] = Side::BOTH.map(|side| outlook.mean_points(side) - game.score().points[side]);
     let units: Vec<UnitOutlook> = ids.iter().map(|&unit| outlook.of_unit(setup, unit)).collect();
+    let [a_points_lost, b_points_lost] = Side::BOTH
+        .map(|side| units.iter().filter(|unit| unit.side == side).fold(0.0, |sum, unit| sum + unit.mean_points_lost));
     let names = Side::BOTH.map(|side| {
         let own: Vec<&str> =
             hosts.iter().filter(|&&unit| setup.side(unit) == side).map(|&unit| setup.name(unit)).collect();
@@ -178,7 +179,7 @@ fn combat(page: &mut Page, game: &Game, hosts: &[UnitId], (trials, seed): (u64, 
     }
     table_of(page, setup, &ids, &units);
     page.line(format!(
-        "On average side a gives up {a_points_lost:.1} more victory points, and side b {b_points_lost:.1}."
+        "On average those of side a have then given up {a_points_lost:.1} victory points, and those of b {b_points_lost:.1}."
     ));
     let next_round = setup.warhammer().map(|setup| {
         let combat = setup.combat(board, hosts[0]);

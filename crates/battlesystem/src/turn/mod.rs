@@ -174,15 +174,13 @@ impl Edition for Setup {
         }
     }
 
+    fn points_lost(&self, board: &Board, unit: UnitId) -> f64 {
+        let is_lost = board.status(unit) == Status::Destroyed || board[unit].is_fleeing() && board.step == Step::Over;
+        self.figures(unit).points.filter(|_| is_lost).unwrap_or(0.0)
+    }
+
     fn score(&self, board: &Board) -> Score {
-        let is_lost = |&unit: &UnitId| {
-            board.status(unit) == Status::Destroyed || board[unit].is_fleeing() && board.step == Step::Over
-        };
-        let points = |side: Side| {
-            self.ids_of(side.other())
-                .filter(is_lost)
-                .fold(0.0, |sum, unit| sum + self.figures(unit).points.unwrap_or(0.0))
-        };
+        let points = |side: Side| self.ids_of(side.other()).fold(0.0, |sum, unit| sum + self.points_lost(board, unit));
         View { setup: self, board }.score_of(Side::BOTH.map(points))
     }
 

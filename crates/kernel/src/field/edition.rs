@@ -46,6 +46,8 @@ pub trait Edition: Deref<Target = Setup> + Send + Sync {
     /// The plainest choice comes first. Those that are not wanted, or not for the `only` unit, may be left out.
     fn legal(&self, board: &Board, only: Option<UnitId>, wants: Wants) -> Vec<Choice>;
     fn score(&self, board: &Board) -> Score;
+    /// The victory points that one unit has given to the enemy so far.
+    fn points_lost(&self, board: &Board, unit: UnitId) -> f64;
 
     /// At the pace that it has taken so far in this turn.
     fn movement_left(&self, board: &Board, unit: UnitId) -> Inches;

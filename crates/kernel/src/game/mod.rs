@@ -207,6 +207,12 @@ impl<S: AnySetup> Game<S> {
         crate::field::zone_facing(self.edition(), side)
     }
 
+    /// The victory points that one unit has given to the enemy so far.
+    #[doc(hidden)]
+    pub fn points_lost(&self, unit: UnitId) -> f64 {
+        self.edition().points_lost(&self.board, unit)
+    }
+
     pub fn score(&self) -> Score {
         self.setup.edition().score(&self.board)
     }

@@ -20,18 +20,31 @@ use crate::{
 /// The work of one outcome at one step of a round.
 const OUTCOME: f64 = 0.25;
 
+/// The losses of one round that are likely enough to follow. Of a large volley, that is some standard deviations either
+/// side of the mean.
+fn spread(plan: &Plan) -> [f64; 2] {
+    plan.reach.map(|reach| (reach as f64 + 1.0).min(7.0 * (reach as f64 + 1.0).sqrt()))
+}
+
+/// The most pairs of losses that rounds start from. One that comes in several rounds counts for each, unless the fight
+/// is weighed in one sweep.
+fn starts(plan: &Plan, rounds: Option<u32>) -> f64 {
+    let after = |fought: f64| -> f64 {
+        (0..2).map(|side| (1.0 + fought * spread(plan)[side]).min(plan.sides[side].wounds as f64)).product()
+    };
+    rounds.map_or(after(f64::MAX), |rounds| (0..rounds.min(MAX_LIKELY_ROUNDS)).map(|fought| after(fought.into())).sum())
+}
+
 /// Roughly the work of the exact odds: the states that rounds start from, times the outcomes of each.
 fn cost_to_weigh(plan: &Plan, rounds: Option<u32>) -> f64 {
-    // Of a large volley, only some standard deviations either side of the mean are likely enough to follow.
-    let spread = plan.reach.map(|reach| (reach as f64 + 1.0).min(7.0 * (reach as f64 + 1.0).sqrt()));
-    let states_after = |fought: f64| -> f64 {
-        (0..2).map(|side| (1.0 + fought * spread[side]).min(plan.sides[side].wounds as f64)).product()
-    };
-    let starts = rounds.map_or(states_after(f64::MAX), |rounds| {
-        (0..rounds.min(MAX_LIKELY_ROUNDS)).map(|fought| states_after(fought.into())).sum()
-    });
     let steps = plan.rounds[1..].iter().flat_map(|round| &round.cases).map(|case| case.steps.len()).sum::<usize>();
-    starts * spread[0] * spread[1] * steps as f64 * OUTCOME
+    starts(plan, rounds) * spread(plan).iter().product::<f64>() * steps as f64 * OUTCOME
+}
+
+/// Estimates run high, most of all for a set number of rounds, since most fights end early.
+fn is_too_much(cost: f64, question: &Question) -> bool {
+    let allowance = if question.rounds.is_some() { 7.0 } else { 3.5 };
+    question.budget.floor == 0.0 && cost > allowance * question.budget.work
 }
 
 /// `None` if the fight is estimated to be too large for the question's budget.
@@ -44,9 +57,7 @@ pub fn weigh(plan: &Plan, question: &Question) -> Option<Odds> {
         .map(|&(_, target)| max_attacks * plan.reach[target] * plan.sides[target].wounds_each / 2)
         .sum();
     let cost = cost_to_weigh(plan, question.rounds);
-    if 8 * (2 * states + ladders) > question.budget.memory / 2
-        || cost > question.budget.work && question.budget.floor == 0.0
-    {
+    if 8 * (2 * states + ladders) > question.budget.memory / 2 || is_too_much(cost, question) {
         return None;
     }
     Solver::new(plan, question).solve(question, cost)
@@ -140,7 +151,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn solve(mut self, question: &Question, cost: f64) -> Option<Odds> {
+    fn solve(mut self, question: &Question, mut cost: f64) -> Option<Odds> {
         self.first_round();
         let after_one_round = self.states.stood();
         let (mut fought, mut now, mut goes_on) = (1, vec![], true);
@@ -148,7 +159,13 @@ impl<'a> Solver<'a> {
             fought += 1;
             now.resize(self.states.chances.len(), 0.0);
             std::mem::swap(&mut now, &mut self.states.chances);
+            let (before, states) = (self.blows.ledger.work, now.iter().filter(|&&chance| chance > 0.0).count());
             goes_on = self.sweep(Some(&mut now))?;
+            if fought == 2 {
+                cost = (self.blows.ledger.work - before) as f64 / states.max(1) as f64
+                    * starts(self.plan, question.rounds);
+                (!is_too_much(cost, question)).then_some(())?;
+            }
             self.close_a_round(fought);
         }
         if question.rounds.is_none() && goes_on {

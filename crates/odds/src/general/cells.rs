@@ -3,20 +3,21 @@
 //! Rounds that began from different states come to the same pair of states at the same step, and then differ only in
 //! the lead that one side has. So they are kept together in one cell, by that lead, and take the next step at once.
 
-use std::ops::RangeInclusive;
+use std::hash::{Hash, Hasher};
 
 use rankfile_kernel::Side;
+use rustc_hash::FxHashMap;
 
 use super::{
     leads::{List, Lists},
-    numbered::{Numbered, slot},
+    numbered::slot,
 };
 
-/// Until there are so many, a line that is empty keeps its places, since it will soon be used again.
-const KEPT_PLACES: usize = 1 << 20;
+/// The cells in a page. The states that one volley leaves are mostly numbered together, so they share a page or two.
+const PAGE: u32 = 32;
 
 /// The cells at one node that differ only in the state of one side.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Line {
     pub node: u32,
     /// Where both sides strike at once: the volley that has yet to fall on side a, now that b has taken its own.
@@ -25,16 +26,25 @@ pub struct Line {
     pub fixed: (Side, u32),
 }
 
-/// The cells of one line, by the state of its other side.
-#[derive(Default)]
-struct Row {
-    first: u32,
-    lists: Vec<List>,
+/// One word is quicker than five fields.
+impl Hash for Line {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let rare = self.pending.map_or(0, |volley| volley << 20) ^ (self.fixed.0 as u32) << 31;
+        state.write_u64(u64::from(self.node) << 32 | u64::from(self.fixed.1 ^ rare));
+    }
+}
+
+/// The cells of one line, for a run of the states of its other side.
+struct Page {
+    /// The line, and the number of the run.
+    key: (Line, u32),
+    lists: [List; PAGE as usize],
     /// How many of them hold anything.
     held: u32,
 }
 
-/// The number of a line, and a state along it.
+/// The number of a page, and a state in it.
 pub type Place = (u32, u32);
 
 pub struct Cell {
@@ -49,58 +59,61 @@ pub struct Cell {
 
 #[derive(Default)]
 pub struct Cells {
-    lines: Numbered<Line>,
-    rows: Vec<Row>,
+    pages: Vec<Page>,
+    numbers: FxHashMap<(Line, u32), u32>,
+    /// The pages that are not in use.
+    free: Vec<u32>,
     lists: Lists,
     /// By level and then by turn.
     queue: Vec<Vec<Vec<Place>>>,
     /// No level from this one up has a cell.
     ceiling: usize,
-    /// The places that the rows have.
-    places: usize,
 }
 
 impl Cells {
     /// Roughly how many bytes they take.
     pub fn size(&self) -> usize {
-        self.lists.size() + 18 * self.places + 130 * self.rows.len() + 24 * self.queue.len()
+        self.lists.size() + 2 * size_of::<Page>() * self.pages.len() + 24 * self.queue.len()
     }
 
-    /// The number of a line, with room along it for some states.
     #[inline]
-    pub fn line(&mut self, line: Line, states: RangeInclusive<u32>) -> u32 {
-        let number = self.lines.number(line);
-        let row = slot(&mut self.rows, number);
-        let before = row.lists.len();
-        if before == 0 {
-            row.first = *states.start();
-        } else if *states.start() < row.first {
-            row.lists.splice(0..0, std::iter::repeat_n(List::default(), (row.first - states.start()) as usize));
-            row.first = *states.start();
-        }
-        slot(&mut row.lists, states.end() - row.first);
-        self.places += row.lists.len() - before;
-        number
+    fn page(&mut self, key: (Line, u32)) -> u32 {
+        *self.numbers.entry(key).or_insert_with(|| {
+            let page = self.free.pop().unwrap_or_else(|| {
+                self.pages.push(Page { key, lists: Default::default(), held: 0 });
+                self.pages.len() as u32 - 1
+            });
+            self.pages[page as usize].key = key;
+            page
+        })
     }
 
-    /// Adds to one cell. If that is new, `when` gives its level and its turn in that.
+    /// Adds some chances to cells of one line: for each, its state, the lead of the first chance, and a weight. `level`
+    /// is asked about the state of each cell that is new.
     #[inline]
     pub fn add(
         &mut self,
-        (line, state): Place,
-        (first, chances): (i32, &[f64]),
-        weight: f64,
-        when: impl FnOnce() -> [u32; 2],
+        (line, turn): (Line, u32),
+        chances: &[f64],
+        cells: impl Iterator<Item = (u32, i32, f64)>,
+        level: impl Fn(u32) -> u32,
     ) {
-        let row = &mut self.rows[line as usize];
-        let list = &mut row.lists[(state - row.first) as usize];
-        if list.is_empty() {
-            let [level, turn] = when();
-            slot(slot(&mut self.queue, level), turn).push((line, state));
-            self.ceiling = self.ceiling.max(level as usize + 1);
-            row.held += 1;
+        let (mut run, mut number) = (u32::MAX, 0);
+        for (state, first, weight) in cells {
+            if run != state / PAGE {
+                run = state / PAGE;
+                number = self.page((line, run));
+            }
+            let page = &mut self.pages[number as usize];
+            let list = &mut page.lists[(state % PAGE) as usize];
+            if list.is_empty() {
+                let level = level(state);
+                slot(slot(&mut self.queue, level), turn).push((number, state));
+                self.ceiling = self.ceiling.max(level as usize + 1);
+                page.held += 1;
+            }
+            self.lists.add(list, first, chances, weight);
         }
-        self.lists.add(list, first, chances, weight);
     }
 
     /// The highest level that has any.
@@ -121,14 +134,14 @@ impl Cells {
 
     /// Moves a cell's chances into a list.
     #[inline]
-    pub fn take(&mut self, (line, state): Place, floor: f64, into: &mut Vec<f64>) -> Cell {
-        let Line { node, pending, fixed } = self.lines[line];
-        let row = &mut self.rows[line as usize];
-        let (first, dropped) =
-            self.lists.take(std::mem::take(&mut row.lists[(state - row.first) as usize]), floor, into);
-        row.held -= 1;
-        if row.held == 0 && self.places > KEPT_PLACES {
-            self.places -= std::mem::take(&mut row.lists).len();
+    pub fn take(&mut self, (number, state): Place, floor: f64, into: &mut Vec<f64>) -> Cell {
+        let page = &mut self.pages[number as usize];
+        let Line { node, pending, fixed } = page.key.0;
+        let (first, dropped) = self.lists.take(std::mem::take(&mut page.lists[(state % PAGE) as usize]), floor, into);
+        page.held -= 1;
+        if page.held == 0 {
+            self.numbers.remove(&page.key);
+            self.free.push(number);
         }
         let sides = if fixed.0 == Side::A { [fixed.1, state] } else { [state, fixed.1] };
         Cell { node, pending, sides, first, dropped }

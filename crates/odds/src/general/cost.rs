@@ -76,6 +76,11 @@ fn states<F: Fight>(
     all.len() as f64
 }
 
+/// Of the states that so many rounds could lead to, the strongest are by then too unlikely to follow.
+fn share_still_likely(rounds: u32) -> f64 {
+    (4.0 / f64::from(rounds)).min(1.0)
+}
+
 /// The states that each side can be left in.
 pub struct Extent {
     in_a_round: [f64; 2],
@@ -96,9 +101,8 @@ impl Extent {
     /// `None` if the fight has so many states that it cannot fit the question's budget.
     pub fn of<F: Fight>(graph: &mut Graph<F>, question: &Question) -> Option<Self> {
         let extent = Self::measure(graph, (question.budget.work.sqrt() / 8.0) as usize);
-        let each = LEAST_WORK + LEAST_PER_OUTCOME * (extent.in_a_round[0] + extent.in_a_round[1]);
         let first_round = extent.in_a_round[0] * extent.in_a_round[1] * LEAST_WORK / 10.0;
-        (first_round + extent.work(each, question) <= question.budget.work).then_some(extent)
+        (first_round + extent.work(0.0, question) <= question.budget.work).then_some(extent)
     }
 
     fn pairs_after(&self, rounds: u32) -> f64 {
@@ -113,14 +117,20 @@ impl Extent {
     fn starts(&self, rounds: Option<u32>) -> f64 {
         match rounds {
             None => self.in_all[0] * self.in_all[1],
-            Some(rounds) => (2..rounds.min(MAX_LIKELY_ROUNDS)).map(|fought| self.pairs_after(fought)).sum(),
+            Some(rounds) => (2..rounds.min(MAX_LIKELY_ROUNDS))
+                .map(|fought| self.pairs_after(fought) * share_still_likely(fought))
+                .sum(),
         }
     }
 
-    /// Of the rounds after the second, if each state takes so much.
+    /// Of the rounds after the second, if each state of the second took so much.
     pub fn work(&self, each: f64, question: &Question) -> f64 {
-        let listed = if question.rounds.is_none() { self.starts(Some(question.listed[0])) } else { 0.0 };
-        each * (self.starts(question.rounds) + listed)
+        let least = LEAST_WORK + LEAST_PER_OUTCOME * (self.in_a_round[0] + self.in_a_round[1]);
+        match question.rounds {
+            // A sweep also meets the states in which only characters are left.
+            None => each.max(2.0 * least) * (self.starts(None) + self.starts(Some(question.listed[0]))),
+            rounds => each.max(least) * self.starts(rounds),
+        }
     }
 }
 

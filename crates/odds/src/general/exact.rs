@@ -1,7 +1,7 @@
 //! The exact odds. The first rounds are fought one at a time. Then chance flows through the states in one sweep, from
 //! those with the most left to those with the least.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use rankfile_kernel::{
     Side,
@@ -17,7 +17,7 @@ use super::{
     numbered::slot,
 };
 use crate::{
-    Odds, Question,
+    Budget, Odds, Question,
     limits::{Ledger, MAX_LISTED},
     totals::{Totals, When},
 };
@@ -27,6 +27,10 @@ const DEADLOCK: f64 = 1e-13;
 /// The share of its budget that a fight may spend on its first two rounds, from which the rest is estimated.
 const TRIAL_SHARE: f64 = 0.15;
 
+/// Where nobody steps up, rounds from different states share little work. Such fights get so many times the budget, so
+/// that they are exact at the sizes that others are.
+const UNSHARED: f64 = 2.5;
+
 /// `None` if the fight is estimated to be too large for the question's budget.
 pub fn weigh<F: Fight>(fight: &F, opening: &Opening<F>, question: &Question) -> Option<Odds> {
     if question.rounds.is_none() && fight.can_cycle() {
@@ -35,6 +39,8 @@ pub fn weigh<F: Fight>(fight: &F, opening: &Opening<F>, question: &Question) -> 
     let mut graph = Graph::new(fight);
     // A rough answer follows so few states that it is cheaper than an estimate of its cost.
     let extent = if question.budget.floor > 0.0 { None } else { Some(Extent::of(&mut graph, question)?) };
+    let work = question.budget.work * if graph.counts_casualties && extent.is_some() { UNSHARED } else { 1.0 };
+    let question = &Question { budget: Budget { work, ..question.budget }, ..*question };
     let arrivals = Arrivals::new(Totals::new(fight));
     let limits = (question.budget.limit(), question.budget.memory);
     Solver { flow: Flow::new(graph, Ledger::new(&question.budget)), arrivals, limits }.solve(opening, question, extent)
@@ -148,6 +154,8 @@ impl<F: Fight> Solver<'_, F> {
             self.limits.0 = (TRIAL_SHARE * question.budget.work) as u64;
         }
         self.first_round(opening)?;
+        // Where wounds can come back, a round must be over before it is known how near the end it has come.
+        self.flow.has_levels = !self.flow.graph.fight.can_regain();
         self.flow.ledger.set_the_floor();
         let (mut fought, mut rest) = (1, 0.0);
         while !self.arrivals.new.is_empty()
@@ -201,16 +209,27 @@ impl<F: Fight> Solver<'_, F> {
         Some(())
     }
 
-    /// Fights one round from every state that is waiting, all together.
+    /// Fights one round from every state that is waiting. Taking them by level keeps few cells in use at a time.
     fn fight_a_round(&mut self, round: u32) -> Option<()> {
-        for (state, chance) in self.arrivals.take_all() {
+        let mut states = self.arrivals.take_all();
+        states.sort_by_cached_key(|(state, _)| Reverse(self.flow.level_of(state.sides)));
+        for (state, chance) in states {
             if self.is_followed(chance) {
+                self.drain_above(self.flow.has_levels.then(|| self.flow.level_of(state.sides)))?;
                 self.arrivals.totals.rounds += chance;
                 self.flow.begin(state, chance, &mut self.arrivals);
             }
         }
-        self.flow.drain(0, self.limits, &mut self.arrivals)?;
+        self.drain_above(None)?;
         self.arrivals.close_a_round(&self.flow.graph, round);
+        Some(())
+    }
+
+    /// Takes on every cell above a level, or all of them.
+    fn drain_above(&mut self, level: Option<u32>) -> Option<()> {
+        while let Some(top) = self.flow.cells.top().filter(|&top| Some(top) > level) {
+            self.flow.drain(top, self.limits, &mut self.arrivals)?;
+        }
         Some(())
     }
 
@@ -222,8 +241,6 @@ impl<F: Fight> Solver<'_, F> {
 
     /// Returns the states that are deadlocked.
     fn fight_to_the_end(&mut self) -> Option<Vec<(State, f64)>> {
-        // Where wounds can come back, a round must be over before it is known how near the end it has come.
-        self.flow.has_levels = !self.flow.graph.fight.can_regain();
         let mut queue: BTreeMap<(u32, i32, i32), Vec<State>> = BTreeMap::new();
         let mut stuck = vec![];
         loop {

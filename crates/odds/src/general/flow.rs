@@ -12,8 +12,8 @@ use super::{
 use crate::limits::Ledger;
 
 /// The work of taking up one cell, of sending it on to one other, and of settling one lead.
-const CELL: u64 = 130;
-const LINK: u64 = 14;
+const CELL: u64 = 200;
+const LINK: u64 = 10;
 const SETTLING: u64 = 8;
 
 /// Chances by the lead, after the first of those leads.
@@ -140,7 +140,7 @@ impl<'a, F: Fight> Flow<'a, F> {
                 }
                 (chance, Target::End(end)) => {
                     let weight = chance * chances.iter().sum::<f64>();
-                    for place in self.graph.sides[side].after_volley(volleys[side], sides[side]).places() {
+                    for place in self.graph.sides[side].after_volley(volleys[side], sides[side]) {
                         let Landing { state, chance, .. } = self.graph.sides[side].landings[place];
                         let mut after = sides;
                         after[side] = state;
@@ -164,21 +164,24 @@ impl<'a, F: Fight> Flow<'a, F> {
     ) {
         let other = side.other();
         let run = self.graph.sides[side].after_volley(volley, sides[side]);
-        let line = self.cells.line(Line { node, pending, fixed: (other, sides[other]) }, run.states[0]..=run.states[1]);
+        let line = Line { node, pending, fixed: (other, sides[other]) };
         let turn = 2 * self.graph.depth(node) + u32::from(pending.is_some());
         let others = self.graph.sides[other].levels[sides[other] as usize];
         let total = weight * leads.1.iter().sum::<f64>();
         let known = &self.graph.sides[side];
-        self.ledger.work += run.places().len() as u64;
-        for &Landing { state, score, chance } in &known.landings[run.places()] {
-            if total * chance <= self.ledger.floor {
-                self.ledger.dropped += total * chance;
-                continue;
+        let (floor, mut dropped, mut links) = (self.ledger.floor / total, 0.0, 0);
+        let cells = known.landings[run.clone()].iter().filter_map(|&Landing { state, score, chance }| {
+            if chance <= floor {
+                dropped += chance;
+                return None;
             }
-            let when = || [u32::from(self.has_levels) * (others + known.levels[state as usize]), turn];
-            self.cells.add((line, state), (leads.0 + towards(side) * score, leads.1), weight * chance, when);
-            self.ledger.work += LINK + leads.1.len() as u64 / 2;
-        }
+            links += 1;
+            Some((state, leads.0 + towards(side) * score, weight * chance))
+        });
+        let level = |state: u32| u32::from(self.has_levels) * (others + known.levels[state as usize]);
+        self.cells.add((line, turn), leads.1, cells, level);
+        self.ledger.dropped += total * dropped;
+        self.ledger.work += run.len() as u64 + links * (LINK + leads.1.len() as u64);
     }
 
     /// Sends chance down some branches, with the sides as they are.
@@ -193,11 +196,9 @@ impl<'a, F: Fight> Flow<'a, F> {
                     self.settle(node, sides, leads, finish)
                 }
                 (chance, Target::Node(node)) => {
-                    let line = self
-                        .cells
-                        .line(Line { node, pending: None, fixed: (Side::A, sides[Side::A]) }, sides[1]..=sides[1]);
-                    let when = [self.level_of(sides), 2 * self.graph.depth(node)];
-                    self.cells.add((line, sides[Side::B]), leads, chance, || when);
+                    let line = Line { node, pending: None, fixed: (Side::A, sides[Side::A]) };
+                    let (level, turn) = (self.level_of(sides), 2 * self.graph.depth(node));
+                    self.cells.add((line, turn), leads.1, [(sides[Side::B], leads.0, chance)].into_iter(), |_| level);
                 }
             }
         }
@@ -252,7 +253,7 @@ impl<'a, F: Fight> Flow<'a, F> {
             if volley == NOTHING {
                 return smallvec![Landing { state: sides[side], score: 0, chance: 1.0 }];
             }
-            let run = self.graph.sides[side].after_volley(volley, sides[side]).places();
+            let run = self.graph.sides[side].after_volley(volley, sides[side]);
             let KnownSide { landings, levels, .. } = &self.graph.sides[side];
             let is_followed =
                 |landing: &Landing| !is_a_probe || levels[landing.state as usize] == levels[sides[side] as usize];

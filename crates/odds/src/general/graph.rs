@@ -125,6 +125,8 @@ pub struct Graph<'a, F: Fight> {
     compared: FxHashMap<(u32, [u32; 2]), Branches>,
     /// The units and notables of both sides. The rules take longer to ask about more of them.
     crowd: u64,
+    /// Whether a side's state tells where its models fell in this round, and so which state the round began from.
+    pub counts_casualties: bool,
     size: usize,
     work: u64,
 }
@@ -156,6 +158,7 @@ impl<'a, F: Fight> Graph<'a, F> {
             standing_numbers: Default::default(),
             compared: FxHashMap::default(),
             crowd: (fight.entrants().iter().flatten().count() + fight.notable_names().len()) as u64,
+            counts_casualties: false,
             size: 0,
             work: 0,
         }
@@ -266,6 +269,7 @@ impl<'a, F: Fight> Graph<'a, F> {
         let kind = match step {
             Step::Attack { then } => {
                 forgets = Side::BOTH.map(|side| self.scenes[scene as usize].round.may_forget(&key.2, side));
+                self.counts_casualties |= forgets.iter().any(|forgets| forgets.casualties);
                 self.spend(400 * self.crowd as usize, 1200);
                 Kind::Attack { then: self.branches_from(scene, then, depth + 1) }
             }

@@ -37,7 +37,7 @@ impl Lists {
     }
 
     /// Adds chances, the first of which is at some lead.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, list: &mut List, first: i32, chances: &[f64], weight: f64) {
         if first < list.first || (first - list.first) as usize + chances.len() > list.room as usize {
             self.make_room(list, first, chances.len());
@@ -49,6 +49,7 @@ impl Lists {
         }
     }
 
+    #[inline(never)]
     fn make_room(&mut self, list: &mut List, first: i32, length: usize) {
         let old = *list;
         let held = &self.chances[old.at as usize..][..old.room as usize];
@@ -57,7 +58,7 @@ impl Lists {
             used.map_or((first, first), |(low, high)| (old.first + low as i32, old.first + high as i32 + 1));
         let wanted = low.min(first)..high.max(first + length as i32);
         let room =
-            if wanted.len() == 1 { 1 } else { (wanted.len() + wanted.len() / 2).next_power_of_two().max(SMALLEST) };
+            if wanted.len() == 1 { 1 } else { (wanted.len() + wanted.len() / 8).next_power_of_two().max(SMALLEST) };
         let at = super::slot(&mut self.free, room.ilog2()).pop().unwrap_or_else(|| {
             // Growing seldom spares copying, and room that is never used costs nothing.
             if self.chances.len() + room > self.chances.capacity() {

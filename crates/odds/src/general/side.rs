@@ -30,23 +30,6 @@ pub struct Landing {
     pub chance: f64,
 }
 
-/// All the ways that one volley can leave one state.
-#[derive(Clone, Copy)]
-pub struct Run {
-    start: u32,
-    end: u32,
-    /// The lowest and the highest of their states' numbers.
-    pub states: [u32; 2],
-}
-
-impl Run {
-    /// In [`KnownSide::landings`].
-    #[inline]
-    pub fn places(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
-
 pub struct KnownHit {
     pub chances: Distribution,
     pub alias: Alias,
@@ -95,8 +78,8 @@ pub struct KnownSide<R: Round> {
     pub volleys: Numbered<Volley>,
     /// By hit and state.
     ladders: FxHashMap<(u32, u32), Ladder>,
-    /// By volley and state.
-    known: FxHashMap<(u32, u32), Run>,
+    /// By volley and state: a run of `landings`.
+    known: FxHashMap<(u32, u32), Range<u32>>,
     pub landings: Vec<Landing>,
     /// By what is forgotten, and then by state: the state that is left, and the score that it has forgotten.
     forgotten: [Vec<Option<(u32, i32)>>; 4],
@@ -221,13 +204,15 @@ impl<R: Round> KnownSide<R> {
         self.ladders.insert((hit, state), rungs);
     }
 
+    /// The run of [`Self::landings`] that a volley may leave.
     #[inline]
-    pub fn after_volley(&mut self, volley: u32, state: u32) -> Run {
-        self.known.get(&(volley, state)).copied().unwrap_or_else(|| self.weigh_volley(volley, state))
+    pub fn after_volley(&mut self, volley: u32, state: u32) -> Range<usize> {
+        let run = self.known.get(&(volley, state)).cloned().unwrap_or_else(|| self.weigh_volley(volley, state));
+        run.start as usize..run.end as usize
     }
 
     #[cold]
-    fn weigh_volley(&mut self, volley: u32, start: u32) -> Run {
+    fn weigh_volley(&mut self, volley: u32, start: u32) -> Range<u32> {
         let mut outcomes: Box<[(u32, f64)]> = [(start, 1.0)].into();
         let Volley { hits, then_forgets } = self.volleys[volley].clone();
         for (hit, tally) in hits {
@@ -253,13 +238,7 @@ impl<R: Round> KnownSide<R> {
         }
         self.size += 40 + 24 * outcomes.len();
         self.work += 250;
-        let states = || self.landings[first as usize..].iter().map(|landing| landing.state);
-        let run = Run {
-            start: first,
-            end: self.landings.len() as u32,
-            states: [states().min(), states().max()].map(|state| state.unwrap_or(start)),
-        };
-        self.known.insert((volley, start), run);
-        run
+        self.known.insert((volley, start), first..self.landings.len() as u32);
+        first..self.landings.len() as u32
     }
 }

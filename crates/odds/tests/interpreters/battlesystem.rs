@@ -12,7 +12,9 @@ fn chances(Odds { first_round: round, end, .. }: &Odds) -> Vec<f64> {
     let firsts = [round.a_wins, round.draw, round.a_breaks, round.b_breaks];
     let ends = [end.a_wins, end.b_wins, end.both_destroyed, end.undecided];
     let losses = [&round.a_losses, &round.b_losses].map(|losses| running_totals(losses, 100));
-    [&firsts[..], &ends, &[round.a_shaken.unwrap(), round.b_shaken.unwrap()], &losses.concat()].concat()
+    let units = round.units.iter().chain(&end.units).flat_map(|unit| [unit.breaks, unit.destroyed]);
+    let fates: Vec<f64> = units.chain([end.a_holds[0], end.b_holds[0]]).collect();
+    [&firsts[..], &ends, &fates, &[round.a_shaken.unwrap(), round.b_shaken.unwrap()], &losses.concat()].concat()
 }
 
 proptest! {
@@ -36,6 +38,7 @@ proptest! {
         for ((expected, exact), sampled) in chances(&expected).into_iter().zip(chances(&exact)).zip(chances(&sampled)) {
             prop_assert!((exact - expected).abs() < 1e-11 && agrees(sampled, expected, TRIALS), "{exact} and {sampled} are not {expected}");
         }
+        prop_assert!((exact.end.a_survivors - expected.end.a_survivors).abs() < 1e-9);
         let lengths = [&exact, &expected].map(|odds| odds.end.mean_rounds.unwrap_or(-1.0));
         prop_assert!((lengths[0] - lengths[1]).abs() < 1e-8, "{lengths:?}");
     }

@@ -196,7 +196,10 @@ proptest! {
             let figures = |Odds { first_round: round, end, .. }: Odds| {
                 let mean = end.mean_rounds.map_or(0.0, f64::recip);
                 let chances = vec![round.a_wins, round.draw, round.a_breaks, round.b_breaks, end.a_wins, end.b_wins, end.undecided, mean];
-                [chances, round.a_losses, round.b_losses]
+                // These are scaled to be under 1, as chances are.
+                let units = round.units.iter().chain(&end.units).flat_map(|unit| [unit.breaks, unit.destroyed, unit.caught, unit.mean_models / 100.0]);
+                let fates = units.chain([end.a_points_lost / 1e3, end.b_points_lost / 1e3, end.a_holds[0], end.b_holds[0]]).collect();
+                [chances, fates, round.a_losses, round.b_losses]
             };
             let dense = figures(rankfile_odds::exact(matchup, rounds).unwrap());
             let general = figures(weighed_generally(matchup, rounds));

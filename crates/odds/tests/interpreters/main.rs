@@ -2,5 +2,6 @@
 
 mod abilities;
 mod agreement;
+mod allies;
 mod battlesystem;
 mod enumerated;

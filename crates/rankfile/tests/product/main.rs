@@ -22,6 +22,7 @@ mod magic;
 mod manual;
 mod matches;
 mod own_rules;
+mod questions;
 mod real_data;
 mod real_lists;
 mod rosters;

@@ -71,7 +71,16 @@ impl<'a> Fight for Matchup<'a> {
     const CAN_SHAKE: bool = false;
 
     fn start(&self) -> (RoundState, [SideState; 2]) {
-        (self.opening(), self.first_melee().sides())
+        let mut opening = self.opening();
+        // Who won the last round settles only ties. Where there can be none, the odds have a third of the states.
+        let may_change = |unit: &CombinedUnit| {
+            unit.auras().next().is_some() || unit.bodies().any(|body| body.regiment.summary().is_uncommon)
+        };
+        opening.keeps_the_winner = opening.keeps_the_winner
+            && (self.triggers().next().is_some()
+                || self.all().any(|(_, unit)| may_change(unit))
+                || self.melee(opening.after(None), self.wounds_left()).could_tie());
+        (opening, self.first_melee().sides())
     }
 
     fn round(&self, carried: &RoundState, sides: [&SideState; 2]) -> MeleeRound<'a> {

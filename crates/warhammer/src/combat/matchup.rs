@@ -74,7 +74,7 @@ pub struct RoundState {
     pub(super) winner: Option<Side>,
     /// These three are the same throughout.
     keeps_obstacles: bool,
-    keeps_the_winner: bool,
+    pub(super) keeps_the_winner: bool,
     keeps_frenzy: bool,
 }
 

@@ -1,7 +1,7 @@
 //! The order that a round's blows fall in, and the dice that are thrown before the first of them.
 
 use super::attacks::Attacks;
-use crate::unit::Tokens;
+use crate::unit::{Member, Tokens};
 use rankfile_dice::Dice;
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -62,6 +62,20 @@ impl Melee<'_> {
         let strikes = if self.rules.mechanics().combat.chargers_strike_first() { self.all_strikes() } else { vec![] };
         let ties = |a: &Strike, b: &Strike| a.side != b.side && (a.timing, a.initiative) == (b.timing, b.initiative);
         strikes.iter().any(|one| strikes.iter().any(|other| ties(one, other)))
+    }
+
+    /// The same in this round or any after it, if nothing changes an Initiative. Those who cannot strike yet count too.
+    pub(super) fn could_tie(&self) -> bool {
+        let strikes = self.all_strikes();
+        let strikes_yet = |index: usize, member| {
+            member == Member::Champion && !self.is_champion_apart(index)
+                || strikes
+                    .iter()
+                    .any(|strike| (self.clashes[strike.clash].fighters[strike.side], strike.by) == (index, member))
+        };
+        let ties = |a: &Strike, b: &Strike| a.side != b.side && a.initiative == b.initiative;
+        (0..self.fighters.len()).any(|index| self.fighters[index].living().any(|member| !strikes_yet(index, member)))
+            || strikes.iter().any(|one| strikes.iter().any(|other| ties(one, other)))
     }
 
     pub(super) fn set_tokens(&mut self, tokens: &[Tokens]) {

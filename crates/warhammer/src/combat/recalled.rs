@@ -40,6 +40,8 @@ impl Matchup<'_> {
         let held = bodies.flat_map(|body| &body.regiment.as_a_foe().under);
         let books = self.rules.books();
         used.extend(held.filter(|rule| books.iter().any(|book| book == rule.layer())).cloned());
+        let has_points = self.first_melee().entrants().iter().flatten().any(|entrant| entrant.worth > 0.0);
+        used.extend(has_points.then(|| self.rules.id(Rule::Victory)));
         used.extend(self.triggers().map(|(.., source)| source.rule.clone()));
         used
     }
@@ -56,7 +58,6 @@ impl Matchup<'_> {
             Rule::Flee,
             Rule::Pursuit,
             Rule::Steadfast,
-            Rule::Victory,
         ];
         let others = [
             (unit.command.champion, Rule::Champion),

@@ -188,6 +188,10 @@ impl Edition for Setup {
         }
     }
 
+    fn points_lost(&self, board: &Board, unit: UnitId) -> f64 {
+        victory::worth(View { setup: self, board }, unit)
+    }
+
     fn score(&self, board: &Board) -> Score {
         victory::score(View { setup: self, board })
     }

@@ -67,7 +67,7 @@ impl Loss {
 }
 
 /// The victory points that a unit has given to the enemy.
-fn worth(view: View, unit: UnitId) -> f64 {
+pub(crate) fn worth(view: View, unit: UnitId) -> f64 {
     let is_gone = is_lost(view, unit);
     let loss = Loss {
         is_gone,

@@ -17,8 +17,8 @@ use super::{
 };
 use crate::reports::Progress;
 
-/// The builds that are grown at a time, from the top of each list.
-const GROWN: usize = 4;
+/// About so many builds are tried before the next are chosen. Fewer would search deeper, and choose more often.
+const PASS: usize = 300;
 
 /// The ids of the options that a build has taken.
 type Taken = BTreeSet<Arc<str>>;
@@ -74,8 +74,8 @@ impl Search<'_> {
         Some(self.field.score(&unit, Budget::ROUGH))
     }
 
-    /// Those to grow next: any that are unfinished or have one option, and otherwise the best by each measure.
-    fn promising(&self, tried: &[Tried]) -> Vec<usize> {
+    /// Those to grow next: so many `each` of the simplest, of the best at each price, and of the best by each measure.
+    fn promising(&self, tried: &[Tried], each: usize) -> Vec<usize> {
         let is_open = |&place: &usize| !tried[place].is_grown && !tried[place].is_idle;
         let is_early = |&place: &usize| tried[place].taken.len() <= 1 || tried[place].build.is_unfinished;
         let mut lists = vec![(0..tried.len()).filter(is_early).collect(), best_at_each_price(tried, self.ranking)];
@@ -84,11 +84,11 @@ impl Search<'_> {
         let mut chosen: Vec<usize> = vec![];
         for list in lists {
             let new: Vec<usize> =
-                list.into_iter().filter(|place| is_open(place) && !chosen.contains(place)).take(GROWN).collect();
+                list.into_iter().filter(|place| is_open(place) && !chosen.contains(place)).take(each).collect();
             chosen.extend(new);
         }
         if chosen.is_empty() {
-            chosen.extend((0..tried.len()).filter(|&place| !tried[place].is_grown).take(16 * GROWN));
+            chosen.extend((0..tried.len()).filter(|&place| !tried[place].is_grown).take(8 * each));
         }
         chosen
     }
@@ -101,10 +101,20 @@ impl Search<'_> {
         let mut tried = vec![Tried { build, score, taken: Taken::new(), is_idle: false, is_grown: false }];
         let mut seen = HashSet::<Taken>::new();
         let mut waiting: VecDeque<(usize, Offered, Taken)> = VecDeque::new();
+        // So many are grown from each list, and so many had been tried when they were last chosen.
+        let (mut each, mut before) = (1, 0);
         self.progress.expect(self.max_builds as u64);
         loop {
             if waiting.is_empty() {
-                let parents = self.promising(&tried);
+                let new = tried.len() - std::mem::replace(&mut before, tried.len());
+                each = if new < PASS / 3 && before > 1 {
+                    (2 * each).min(PASS)
+                } else if new > PASS {
+                    each.div_ceil(2)
+                } else {
+                    each
+                };
+                let parents = self.promising(&tried, each);
                 if parents.is_empty() {
                     return Ok((tried, true));
                 }

@@ -87,6 +87,9 @@ pub struct End<T = f64> {
     /// In the fighting, and not in any flight after it.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub slain: BTreeMap<String, T>,
+    /// The same, or lost with his unit as it flees.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub slain_or_caught: BTreeMap<String, T>,
     /// The mean number of models left, after any pursuit.
     pub a_survivors: T,
     pub b_survivors: T,

@@ -80,8 +80,8 @@ pub enum When {
 struct Fates<S> {
     /// By side and place: whether it has broken, is destroyed and is caught, and its models.
     units: [Vec<[S; 4]>; 2],
-    /// By notable.
-    slain: Vec<S>,
+    /// By notable: whether he is slain, and whether he is slain or run down.
+    slain: Vec<[S; 2]>,
 }
 
 #[derive(Clone)]
@@ -114,7 +114,7 @@ impl<S: Sum> Totals<S> {
         let (entrants, notables, zero) = (fight.entrants(), fight.notable_names(), S::default());
         let fates = Fates {
             units: entrants.each_ref().map(|units| vec![[zero; 4]; units.len()]),
-            slain: vec![zero; notables.len()],
+            slain: vec![[zero; 2]; notables.len()],
         };
         Self {
             entrants,
@@ -170,7 +170,8 @@ impl<S: Sum> Totals<S> {
         let Fates { units, slain } = &mut self.fates[when as usize];
         let values = [outcome.has_broken.into(), outcome.is_destroyed.into(), outcome.caught, outcome.models];
         units[side][place].iter_mut().zip(values).for_each(|(sum, value)| sum.add(value, weight));
-        outcome.slain.iter().for_each(|&notable| slain[notable].count(weight));
+        outcome.slain.iter().for_each(|&notable| slain[notable].iter_mut().for_each(|sum| sum.count(weight)));
+        outcome.living.iter().for_each(|&notable| slain[notable][1].add(outcome.caught, weight));
     }
 
     /// The same, with its share of those. A sampler may use this only for a side of one unit.
@@ -193,9 +194,13 @@ impl<S: Sum> Totals<S> {
     ) -> (FirstRound<T>, End<T>) {
         let [first, last] = [When::FirstRound, When::End];
         let chance = |sum: S, when| figure(&[sum], when, 1.0);
-        let slain = |when: When| {
+        let slain = |when: When, or_caught: bool| {
             let sums = &self.fates[when as usize].slain;
-            self.notables.iter().zip(sums).map(|(name, &sum)| (name.clone(), chance(sum, when))).collect()
+            self.notables
+                .iter()
+                .zip(sums)
+                .map(|(name, sums)| (name.clone(), chance(sums[usize::from(or_caught)], when)))
+                .collect()
         };
         let units = |when: When| {
             let of = |side: Side| {
@@ -229,7 +234,7 @@ impl<S: Sum> Totals<S> {
             b_breaks,
             a_shaken,
             b_shaken,
-            slain: slain(first),
+            slain: slain(first, false),
             units: units(first),
         };
 
@@ -248,7 +253,8 @@ impl<S: Sum> Totals<S> {
             both_destroyed: chance(self.endings[Ending::BothDestroyed as usize], last),
             undecided: figure(&[self.endings[Ending::Undecided as usize], self.unfinished], last, 1.0),
             mean_rounds,
-            slain: slain(last),
+            slain: slain(last, false),
+            slain_or_caught: slain(last, true),
             a_survivors,
             b_survivors,
             a_points_lost,
@@ -291,7 +297,7 @@ impl Totals<Moments> {
         add(self.beaten.as_flattened_mut(), other.beaten.as_flattened());
         for (fates, more) in self.fates.iter_mut().zip(&other.fates) {
             add(fates.units.iter_mut().flatten().flatten(), more.units.iter().flatten().flatten());
-            add(&mut fates.slain, &more.slain);
+            add(fates.slain.as_flattened_mut(), more.slain.as_flattened());
         }
         add(&mut self.loses_first, &other.loses_first);
         add(&mut self.breaks_first, &other.breaks_first);
@@ -326,7 +332,7 @@ impl Totals<Moments> {
                 )
             },
             |beaten| interval_of_a_mean(held(beaten), held(beaten), all, 1.0),
-            mean.map(|mean| [mean - spread(mean), mean + spread(mean)]),
+            mean.map(|mean| [(mean - spread(mean)).max(0.0), mean + spread(mean)]),
         );
         let method = Method::Simulated { trials, seed, intervals: Box::new(Intervals { first_round, end }) };
         let (first_round, end) = self.figures(

@@ -135,11 +135,15 @@ pub fn fight_out(game: &mut Game, units: &[UnitId]) -> Ending {
         let is_one = |host: &UnitId| units.iter().any(|&unit| board.host_of(unit) == *host);
         board.engagements.iter().any(|engagement| engagement.units.iter().all(is_one))
     };
-    while goes_on(game) && game.pending() != Pending::Over && game.follow_what_can_be(&[Order::EndTurn]).is_empty() {}
-    let stands = |side: Side| {
-        let mut own = units.iter().filter(|&&unit| game.setup().side(unit) == side);
-        own.any(|&unit| !matches!(game.board().shown_status(unit), Status::Fleeing | Status::Destroyed))
-    };
+    // A unit that has fled is beaten, even if it rallies while its friends fight on.
+    let mut standing = units.to_vec();
+    loop {
+        standing.retain(|&unit| !matches!(game.board().shown_status(unit), Status::Fleeing | Status::Destroyed));
+        if !goes_on(game) || game.pending() == Pending::Over || !game.follow_what_can_be(&[Order::EndTurn]).is_empty() {
+            break;
+        }
+    }
+    let stands = |side: Side| standing.iter().any(|&unit| game.setup().side(unit) == side);
     match Side::BOTH.map(stands) {
         [true, true] => Ending::Undecided,
         [true, false] => Ending::AWins,

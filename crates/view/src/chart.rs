@@ -26,7 +26,7 @@ pub fn odds_chart(odds: &Odds, names: [&str; 2], title: &str, rolled: Option<[u1
     let body = html! {
         text x=(MARGIN) y="52" fill="#555" { (method) }
         (winners(odds, names))
-        @for side in 0..2 {
+        @for side in (0..2).filter(|&side| !losses[side].is_empty()) {
             g transform={ "translate(" (MARGIN + side as f64 * (PANEL + MARGIN)) " 160)" } {
                 (histogram(losses[side], tallest, [names[side], "Wounds lost in round one"], COLOURS[side], rolled.map(|rolled| rolled[side].into())))
             }

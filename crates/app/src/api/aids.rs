@@ -188,7 +188,7 @@ pub fn combat(
 ) -> Result<Answer<CombatFigures>, Fault> {
     let game = copy(app, caller, &id)?;
     let unit = unit.map(|name| named(&game, &name)).transpose()?;
-    Ok(outlook::combats(&game, unit, COMBAT_TRIALS, 1, &Progress::default())?.into())
+    Ok(outlook::combats(&game, unit, (COMBAT_TRIALS, 1), vec![], &Progress::default())?.into())
 }
 
 #[derive(Serialize, JsonSchema)]

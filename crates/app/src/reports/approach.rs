@@ -6,7 +6,7 @@ use rankfile_armies::Reader;
 use rankfile_battlesystem::{self as battlesystem, Fighters};
 use rankfile_kernel::{
     Problem, Side, Source,
-    board::UnitId,
+    board::{UnitArc, UnitId},
     order::Load,
     ruleset::{Cover, Rule, RuleId},
     setup::Figures,
@@ -17,7 +17,7 @@ use rankfile_rules::AnyUnit;
 use rankfile_table::Inches;
 use rankfile_warhammer::{
     combat::{Matchup, SideState},
-    ruleset::Ruleset,
+    ruleset::{Keyword, Ruleset},
     shooting::{Firing, ShootingMatchup},
     unit::Unit,
 };
@@ -82,7 +82,7 @@ fn read_volleys(words: &str) -> Option<Vec<Deed>> {
             "soft cover" => volley.cover = Some(Cover::Soft),
             "hard cover" => volley.cover = Some(Cover::Hard),
             "grapeshot" => volley.is_grapeshot = true,
-            range => ranges.push(read_inches("", range.trim_end_matches("inches")).ok()?),
+            range => ranges.push(read_inches("", range).ok()?),
         }
     }
     (!ranges.is_empty()).then(|| ranges.into_iter().map(|range| Deed::Shoot(Volley { range, ..volley })).collect())
@@ -122,6 +122,27 @@ fn read_a_step(text: &str, context: &QueryContext, reader: &mut Reader) -> Resul
     Ok(deeds.into_iter().map(|deed| Typed { source: source.clone(), side, deed, by: by.clone() }).collect())
 }
 
+/// The cover that a side's first unit has from the terrain that it fights in.
+fn cover_of(matchup: &Matchup, side: Side, assumed: &mut Vec<String>) -> Option<Cover> {
+    let (kind, unit) = (matchup.ground[side]?, &matchup.units[side]);
+    let terrain = matchup.rules.terrain(kind)?;
+    let (cover, name) = (terrain.cover?, unit.name());
+    let is_an_obstacle = cover == Cover::Hard || terrain.defended.is_some();
+    let why_not = match () {
+        () if matchup.charger == Some(side) => Some("are shot at before they get there"),
+        () if is_an_obstacle && unit.has(Keyword::LargeTarget) => Some("are a Large Target"),
+        () => None,
+    };
+    let sentence = match why_not {
+        Some(why) => format!("{name} have no cover from the {kind}, since they {why}."),
+        None => format!("{name} have cover from the {kind} against shots."),
+    };
+    if !assumed.contains(&sentence) {
+        assumed.push(sentence);
+    }
+    why_not.is_none().then_some(cover)
+}
+
 impl Approach {
     pub fn read(args: &FightArgs, context: &QueryContext, reader: &mut Reader) -> Result<Self, Problem> {
         let mut steps = vec![];
@@ -141,8 +162,17 @@ impl Approach {
         let charge = charge.transpose()?;
         if args.stand_and_shoot {
             let (charger, range) = charge.ok_or_else(|| needs("--stand-and-shoot", "the --distance of the charge"))?;
+            if args.arc() != UnitArc::Front {
+                let problem = Problem::new("a unit stands and shoots only at a charge to its front");
+                return Err(problem.with_help("for one that can see all round, give the shot with --before"));
+            }
             let deed = Deed::Shoot(Volley { range, at_chargers: true, ..Volley::default() });
-            steps.push(Typed { source: Source::new("--stand-and-shoot", ""), side: charger.other(), deed, by: None });
+            steps.push(Typed {
+                source: Source::new("the command", "--stand-and-shoot"),
+                side: charger.other(),
+                deed,
+                by: None,
+            });
         }
         Ok(Self { steps, charge })
     }
@@ -194,7 +224,8 @@ impl Approach {
                     let load = if volley.is_grapeshot { Load::Grapeshot } else { Load::Usual };
                     let at_chargers = volley.at_chargers.then_some(false);
                     shooting.firing = Firing { load, moved: volley.moved, at_chargers, ..Firing::default() };
-                    (shooting.cover, shooting.backing) = (volley.cover, matchup.backing[target]);
+                    let cover = volley.cover.or_else(|| cover_of(matchup, target, &mut laid.assumed));
+                    (shooting.cover, shooting.backing) = (cover, matchup.backing[target]);
                     shoot::tell_of_a_step(&shooting, &mut laid);
                     let step = approach::warhammer::shot(matchup, text, shooting, target, other.is_none());
                     step.map_err(|refusal| Problem::new(refusal.to_string()))

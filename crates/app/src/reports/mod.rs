@@ -63,7 +63,8 @@ impl Report {
 }
 
 fn read_inches(flag: &str, text: &str) -> Result<Inches, Problem> {
-    let inches = text.trim().trim_end_matches("in").trim_end_matches(['"', '”']).parse().ok();
+    let inches =
+        text.trim().trim_end_matches("ches").trim_end_matches("in").trim_end_matches(['"', '”', ' ']).parse().ok();
     inches.filter(|inches: &f64| inches.is_finite() && *inches >= 0.0).map(Inches).ok_or_else(|| {
         let problem =
             Problem::new("a distance is a number of inches, 0 or more").with_help(format!("write it like {flag} 11.5"));

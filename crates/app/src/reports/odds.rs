@@ -66,8 +66,14 @@ pub fn run(args: &FightArgs, context: &QueryContext) -> Result<Report<FightFigur
     Ok(Report { svg, ..Report::new(page, FightFigures { odds, approach: steps, details, notes }) })
 }
 
+pub fn chance_of_a_fight(steps: &[StepOdds]) -> f64 {
+    steps.last().map_or(1.0, |last| last.happens * (1.0 - last.stops))
+}
+
 fn on_the_way_in(page: &mut Page, steps: &[StepOdds]) {
-    let Some(last) = steps.last() else { return };
+    if steps.is_empty() {
+        return;
+    }
     let row = |step: &StepOdds| {
         vec![step.text.clone(), percent(step.happens), format!("{:.2}", step.mean_losses), percent(step.stops)]
     };
@@ -77,10 +83,10 @@ fn on_the_way_in(page: &mut Page, steps: &[StepOdds]) {
             .into_iter()
             .chain(steps.iter().map(row)),
     );
-    page.line(format!(
-        "  It comes to a fight {}. Round one, below, is as it goes if it does.",
-        percent(last.happens * (1.0 - last.stops))
-    ));
+    page.line(match chance_of_a_fight(steps) {
+        0.0 => "  It never comes to a fight.".into(),
+        chance => format!("  It comes to a fight {}. Round one, below, is as it goes if it does.", percent(chance)),
+    });
 }
 
 /// What becomes of each unit. Battlesystem has no pursuit.
@@ -221,6 +227,15 @@ fn who_wins(page: &mut Page, odds: &Odds, names: [&str; 2], rounds: Option<u32>,
 /// `catches` is there in a game that has pursuit, with its chances if it is one unit against one.
 pub fn round_one(page: &mut Page, odds: &Odds, names: [&str; 2], catches: Option<Option<[f64; 2]>>) {
     let round = &odds.first_round;
+    if round.a_losses.is_empty() {
+        return;
+    }
+    let breaks = match (round.units.len() > 2, catches.is_some()) {
+        (false, true) => "Break",
+        (false, false) => "Rout",
+        (true, true) => "At least one breaks",
+        (true, false) => "At least one routs",
+    };
     let range = intervals(odds).map(|both| both.0);
     page.heading("Round one");
     let rows = [
@@ -232,7 +247,7 @@ pub fn round_one(page: &mut Page, odds: &Odds, names: [&str; 2], catches: Option
             figure(round.draw, range.map(|range| range.draw)),
         ],
         vec![
-            if catches.is_some() { "Break" } else { "Rout" }.into(),
+            breaks.into(),
             figure(round.a_breaks, range.map(|range| range.a_breaks)),
             figure(round.b_breaks, range.map(|range| range.b_breaks)),
         ],
@@ -260,11 +275,12 @@ fn who_falls(page: &mut Page, odds: &Odds) {
     let range = intervals(odds);
     let row = |(name, &by_the_end): (&String, &f64)| {
         let at_once = figure(odds.first_round.slain[name], range.map(|range| range.0.slain[name]));
-        vec![name.clone(), at_once, figure(by_the_end, range.map(|range| range.1.slain[name]))]
+        let or_caught = percent(odds.end.slain_or_caught[name]);
+        vec![name.clone(), at_once, figure(by_the_end, range.map(|range| range.1.slain[name])), or_caught]
     };
     page.heading("Slain in the fighting");
     page.table(
-        [["", "In round one", "By the end"].map(String::from).to_vec()]
+        [["", "In round one", "By the end", "Or caught fleeing"].map(String::from).to_vec()]
             .into_iter()
             .chain(odds.end.slain.iter().map(row)),
     );

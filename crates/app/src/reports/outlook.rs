@@ -103,8 +103,11 @@ pub fn position(
     table_of(&mut page, setup, &ids, &units);
     page.gap();
     page.line(format!("On average side a has then won {a_points:.1} victory points, and side b {b_points:.1}."));
-    let lines: Vec<String> =
-        passed_over.iter().map(|own| format!("{}: {}", printable(&own.order), percent(own.chance))).collect();
+    let line = |own: &PassedOver| {
+        let note = if own.chance == 1.0 { ". Play it without --simulate to see why" } else { "" };
+        format!("{}: {}{note}", printable(&own.order), percent(own.chance))
+    };
+    let lines: Vec<String> = passed_over.iter().map(line).collect();
     page.list("Orders that could not be carried out, and were passed over", &lines);
     page.list("Ignored", &setup.ignored());
     let (rules, ignored) = (setup.rules().name().into(), setup.ignored());
@@ -193,12 +196,13 @@ fn combat(page: &mut Page, game: &Game, hosts: &[UnitId], (trials, seed): (u64, 
     Combat { next_round, a_wins, b_wins, both_destroyed, undecided, intervals, units, a_points_lost, b_points_lost }
 }
 
-/// The odds of the combat that a unit is in or, with none, of each combat on the table.
+/// The odds of the combat that a unit is in or, with none, of each combat on the table. `assumed` is what the caller
+/// has chosen to bring the game here.
 pub fn combats(
     game: &Game,
     unit: Option<UnitId>,
-    trials: u64,
-    seed: u64,
+    (trials, seed): (u64, u64),
+    mut assumed: Vec<String>,
     progress: &Progress,
 ) -> Result<Report<CombatFigures>, Problem> {
     check_the_trials(trials)?;
@@ -212,7 +216,8 @@ pub fn combats(
         let who = unit.map_or("no unit is in close combat".into(), |unit| {
             format!("`{}` is not in close combat", setup.name(unit))
         });
-        return Err(Problem::new(format!("{who} at this point of the game")));
+        let problem = Problem::new(format!("{who} at this point of the game"));
+        return Err(assumed.into_iter().fold(problem, Problem::with_help));
     }
     let mut page = Page::default();
     page.strong(format!(
@@ -227,11 +232,11 @@ pub fn combats(
         margin(trials)
     ));
     let combats = all.iter().map(|hosts| combat(&mut page, game, hosts, (trials, seed), progress)).collect();
-    let assumed = vec![
+    assumed.extend([
         "Neither player gives another order, so nobody charges, shoots or casts. What must happen still does."
             .to_owned(),
         "Challenges and aims that stand are kept, no other is made by choice, and the winners pursue.".to_owned(),
-    ];
+    ]);
     page.list("Assumed", &assumed);
     page.list("Ignored", &setup.ignored());
     let (rules, ignored) = (setup.rules().name().into(), setup.ignored());

@@ -133,7 +133,11 @@ impl Page {
         self.0.push(Block::Figure { svg });
     }
 
+    /// There are none to show of a fight that never starts.
     pub fn losses(&mut self, heading: &str, side: Side, losses: &[f64]) {
+        if losses.is_empty() {
+            return;
+        }
         let svg = rankfile_view::losses_figure(losses, heading, side);
         self.0.push(Block::Losses { text: heading.into(), losses: losses.into(), svg });
     }

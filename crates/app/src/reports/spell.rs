@@ -251,7 +251,8 @@ impl Attempt {
             None => (spell.power, game.level(caster).unwrap_or(0), 24),
         };
         if !(1..=most).contains(&self.dice) {
-            return Err(Problem::new(format!("a spell is cast with from 1 to {most}")));
+            let spent = if system.dice().is_some() { "dice" } else { "cards" };
+            return Err(Problem::new(format!("a spell is cast with from 1 to {most} {spent}")));
         }
         let odds = magic::cast(&context.rules, value, [level, dispeller], self.dice + terms.free_dice);
         let too_many = || Problem::new(format!("a spell is dispelled with at most {}", odds.dispelled.len() - 1));

@@ -234,6 +234,7 @@ pub fn run(args: &FightArgs, sweep: &SweepArgs, context: &QueryContext) -> Resul
     };
     let answers: Vec<Answer> =
         queries.par_iter().with_max_len(1).map(answer).collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
+    let least_fought = answers.iter().map(|answer| super::odds::chance_of_a_fight(&answer.steps)).fold(1.0, f64::min);
     let (mut builds, mut small_print) = (vec![], SmallPrint::default());
     for (((line, query), answer), &change) in queries.iter().zip(answers).zip(&changes) {
         builds.push(swept(query, &answer, line.clone(), change, (side, hold)));
@@ -277,6 +278,16 @@ pub fn run(args: &FightArgs, sweep: &SweepArgs, context: &QueryContext) -> Resul
         [&name, "Cost", "Win", "Lose", &format!("Hold {hold}"), "Left", "Points won", "Lost", ""].map(String::from);
     page.gap();
     page.table([header.to_vec()].into_iter().chain(builds.iter().enumerate().map(row)));
+
+    if least_fought < 1.0 {
+        let chance = percent(least_fought);
+        page.line(format!(
+            "The chance that it comes to a fight is as low as {chance}. A unit that never fights has held."
+        ));
+    }
+    if sweep.wide.is_some() && sweep.models.is_some() {
+        page.aside("No unit is tried wider than its number of models.");
+    }
 
     let fewest = |&chance: &f64| {
         let holding = (0..builds.len()).filter(|&build| builds[build].holds >= chance);

@@ -144,7 +144,6 @@ impl Shop {
             !offer.hidden
                 && offer.taken == 0
                 && offer.max != Some(0)
-                && offer.kind != Kind::Unit
                 && !is_only_a_list
                 && route.bought.is_empty()
                 && build.points + cost <= budget
@@ -162,6 +161,10 @@ impl Shop {
         let Answer::Taken { name, selection, .. } = order.take_an_option(&offered.route, &self.rules).ok()? else {
             return None;
         };
+        // A detachment is a unit of its own. Catalogues mark some weapons as units too, so the mark cannot tell.
+        if offered.route.offer.kind == Kind::Unit && order.builders().ok()?.len() > build.order.builders().ok()?.len() {
+            return None;
+        }
         let breaches: Vec<_> =
             order.breaches().ok()?.into_iter().filter(|breach| !self.breaches.contains(&breach.text)).collect();
         if breaches.iter().any(|breach| breach.kind != BreachKind::Min) {

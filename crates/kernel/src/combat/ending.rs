@@ -129,6 +129,7 @@ pub struct Outcome {
     pub models: f64,
     /// The victory points that it has given up, if the game were to end there.
     pub points: f64,
-    /// The places among the fight's notables of its own who are dead.
+    /// The places among the fight's notables of its own who are dead, and of those who are not.
     pub slain: SmallVec<[usize; 4]>,
+    pub living: SmallVec<[usize; 4]>,
 }

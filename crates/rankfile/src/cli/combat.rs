@@ -47,14 +47,16 @@ fn before_a_round(record: &Record, turn: u8, side: Option<&str>, unit: Option<Un
 
 pub fn run(args: &CombatArgs, common: &Common) -> Result<Report, Problem> {
     let (seed, rules) = (common.seed(), common.rules.is_some().then(|| common.rules()).transpose()?);
-    let (game, record, _) = advise::open(&args.game, rules, seed, &common.files())?;
+    let (game, record, is_saved) = advise::open(&args.game, rules, seed, &common.files())?;
     let ask = || {
         let unit = args.unit.as_deref().map(|name| unit_named(game.setup(), name)).transpose()?;
         let game =
             args.turn.map_or(Ok(game.clone()), |turn| before_a_round(&record, turn, args.side.as_deref(), unit))?;
         let is_over = game.pending().side().is_none();
         let over = || Problem::new("this game is over").with_help("--turn N goes back to a turn's combats");
-        if is_over { Err(over()) } else { outlook::combats(&game, unit, args.simulate, seed, &watched()) }
+        let once = "Any orders in the position were first played, once. `play --simulate` plays them many times.";
+        let assumed = (!is_saved).then(|| once.to_owned()).into_iter().collect();
+        if is_over { Err(over()) } else { outlook::combats(&game, unit, (args.simulate, seed), assumed, &watched()) }
     };
     ask().map(Report::untyped).map_err(|problem| problem.in_file(&args.game.display().to_string()))
 }

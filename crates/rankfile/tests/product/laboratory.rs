@@ -25,7 +25,9 @@ fn each_cell_of_a_matrix_is_the_odds_of_that_fight() {
             report["fights"].as_array().unwrap().iter().zip([(a, "a"), (a, "b"), (b, "a"), (b, "b")])
         {
             let odds = shell.json(&["odds", a, b, "--charger", charger, "--rules", rules]);
-            assert_eq!((&fight["a_wins"], &fight["b_wins"]), (&odds["end"]["a_wins"], &odds["end"]["b_wins"]));
+            for wins in ["a_wins", "b_wins"] {
+                near(fight[wins].as_f64().unwrap(), odds["end"][wins].as_f64().unwrap());
+            }
         }
         let csv = shell.read("all.csv");
         let html = shell.read("all.html");

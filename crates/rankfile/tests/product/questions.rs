@@ -58,6 +58,49 @@ fn an_engagement_is_its_shots_its_charge_and_its_fight() {
 }
 
 #[test]
+fn a_charge_that_cannot_reach_is_no_fight() {
+    let shell = Shell::new();
+    for rules in ["8th", "4th", "battlesystem"] {
+        let unit =
+            if rules == "battlesystem" { "A, 4 models, AD6 AR7 Hits1 ML12 MV9".into() } else { line("A", "4 models") };
+        let terms =
+            ["odds", &unit, &unit, "--rules", rules, "--charger", "a", "--distance", "30 inches", "--svg", "o.svg"];
+        for more in [&[][..], &["--simulate", "100"]] {
+            let args = [&terms[..], more].concat();
+            assert!(shell.run(&args).out.contains("It never comes to a fight."));
+            near(number(&shell.json(&args)["end"]["undecided"]), 1.0);
+            assert!(!shell.read("o.svg").contains("NaN"));
+        }
+    }
+}
+
+#[test]
+fn shots_on_the_way_in_heed_terrain_and_facing() {
+    let shell = Shell::new();
+    let (reds, blues) = (line("Reds", "unbreakable"), line("Blues", "bow"));
+    let losses = |more: &[&str]| {
+        let odds = odds_of(&shell, [&reds, &blues], &[&["--before", "b shoots from 6"], more].concat());
+        number(&odds["approach"][0]["mean_losses"])
+    };
+    // A bow hits on 4+, on 5+ in a wood and on 6+ behind a wall, and wounds on 4+.
+    near(losses(&["--a-in", "wood"]), 1.0 / 6.0);
+    near(losses(&["--a-in", "wall", "--charger", "b"]), 1.0 / 12.0);
+    near(losses(&["--a-in", "wood", "--charger", "a"]), 1.0 / 4.0);
+    let from_behind = ["--charger", "a", "--distance", "9", "--arc", "rear", "--stand-and-shoot"];
+    shell.assert_bad(&[&["odds", &reds, &blues], &from_behind[..]].concat(), &["to its front"]);
+}
+
+#[test]
+fn a_character_is_lost_when_his_unit_is_caught() {
+    let shell = Shell::new();
+    let reds = line("Reds", &format!("5 models, 5 wide, A0, with ({})", line("Hero", "A0")));
+    let odds = odds_of(&shell, [&reds, &line("Blues", "5 models, 5 wide, A0, standard")], &["--rounds", "1"]);
+    // They lose by 1, so break unless two dice come to 6 or less. The pursuers' 2D6 then match or beat their own.
+    near(number(&odds["end"]["slain"]["Hero"]), 0.0);
+    near(number(&odds["end"]["slain_or_caught"]["Hero"]), 21.0 / 36.0 * 721.0 / 1296.0);
+}
+
+#[test]
 fn shots_on_the_way_in_thin_both_units_and_may_panic_them() {
     let shell = Shell::new();
     let (reds, blues) = (line("Reds", "2 models, bow, unbreakable"), line("Blues", "4 models, bow, A0"));
@@ -340,11 +383,12 @@ fn the_routes_answer_as_the_terminal_does() {
 
     let Some(empire) = shared("data/battlescribe/Empire - 8thBRB_8thAB.cat") else { return };
     let text = std::fs::read_to_string(empire).unwrap();
-    shell.write("e.cat", &text);
+    let system = std::fs::read_to_string(shared("data/battlescribe/Warhammer Fantasy 8th ed.gst").unwrap()).unwrap();
+    shell.write("e.cat", &text).write("e.gst", &system);
     let terms = json!({ "unit": "e.cat#Knightly Orders", "points": 120, "against": [b] });
     let bought = server.ok(
         "odds/best-buy",
-        json!({ "rules": { "name": "8th" }, "files": [{ "name": "e.cat", "text": text }], "terms": terms }),
+        json!({ "rules": { "name": "8th" }, "files": [{ "name": "e.cat", "text": text }, { "name": "e.gst", "text": system }], "terms": terms }),
     );
     assert_eq!(
         bought["figures"],

@@ -115,7 +115,7 @@ impl<'a> Melee<'a> {
             caught,
             models: f64::from(models) * (1.0 - caught),
             points: if caught > 0.0 { caught * points(true) + (1.0 - caught) * if_it_lives } else { if_it_lives },
-            slain: Default::default(),
+            ..Outcome::default()
         }
     }
 
@@ -131,9 +131,9 @@ impl<'a> Melee<'a> {
                 let living = fighter.members().fold(0, |bits, member| bits << 1 | u16::from(fighter.is_alive(member)));
                 caught = *catches.entry((index, living, *end)).or_insert_with(|| self.chance_to_catch(index, end));
             }
-            let is_slain = |&place: &usize| notables[place].0 == index && !fighter.is_alive(notables[place].1);
-            let outcome =
-                Outcome { slain: (0..notables.len()).filter(is_slain).collect(), ..self.outcome(index, end, caught) };
+            let own = (0..notables.len()).filter(|&place| notables[place].0 == index);
+            let (living, slain) = own.partition(|&place| fighter.is_alive(notables[place].1));
+            let outcome = Outcome { slain, living, ..self.outcome(index, end, caught) };
             self.fighters[index].wounds_left = start;
             outcome
         })

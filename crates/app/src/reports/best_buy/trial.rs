@@ -30,7 +30,7 @@ pub struct Field<'a> {
 #[derive(Clone, Copy, Default, Serialize, JsonSchema)]
 pub struct Figures {
     pub wins: f64,
-    /// It is neither wiped out nor caught. For a character in a unit: he is not slain in the fighting.
+    /// It is neither wiped out nor caught. For a character in a unit: he is neither slain nor caught with it.
     pub survives: f64,
     /// Victory points.
     pub points_won: f64,
@@ -83,7 +83,8 @@ impl Field<'_> {
             &(),
         );
         let (end, own) = (&odds.end, &odds.end.units[0]);
-        let guest = unit.guests().first().filter(|_| self.is_a_guest).and_then(|guest| end.slain.get(guest.1.name()));
+        let guest =
+            unit.guests().first().filter(|_| self.is_a_guest).and_then(|guest| end.slain_or_caught.get(guest.1.name()));
         Figures {
             wins: end.a_wins,
             survives: (1.0 - guest.copied().unwrap_or(own.destroyed + own.caught)).max(0.0),

@@ -85,6 +85,13 @@ pub fn as_people_save(text: &str) -> Vec<Vec<u8>> {
     ]
 }
 
+/// How a fight ends, for comparing a listed unit with a typed twin that has another name and no price.
+pub fn end_without_points(odds: &Value) -> Value {
+    let mut end = odds["end"].clone();
+    end.as_object_mut().unwrap().retain(|key, _| key != "units" && !key.ends_with("points_lost"));
+    end
+}
+
 /// A path in the players' data beside the checkout, which is not ours to ship.
 pub fn shared(path: &str) -> Option<PathBuf> {
     let found = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path).canonicalize().ok();

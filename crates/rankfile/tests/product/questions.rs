@@ -339,6 +339,26 @@ fn a_heros_best_buys_are_legal_and_have_the_odds_of_their_lines() {
 }
 
 #[test]
+fn a_large_best_buy_shows_no_forecast_as_a_figure() {
+    let Some(empire) = shared("data/battlescribe/Empire - 8thBRB_8thAB.cat") else { return };
+    let shell = Shell::new();
+    let captain = format!("{}#Captain of the Empire", empire.display());
+    let enemies =
+        ["S4", "T5", "A4", "I7", "WS7", "3+ save"].map(|more| line("Boss", &format!("character, W2, {more}")));
+    let mut args = vec!["best-buy", &captain, "--points", "110", "--rules", "8th", "--builds", "900", "--top", "2"];
+    args.extend(enemies.iter().flat_map(|enemy| ["--against", enemy]));
+    let found = shell.json(&args);
+    assert!(number(&found["dropped_early"]) > 0.0);
+    let wins = |unit: &str| -> f64 {
+        enemies.iter().map(|enemy| number(&odds_of(&shell, [unit, enemy], &[])["end"]["a_wins"]) / 6.0).sum()
+    };
+    for buy in found["by_wins"].as_array().unwrap() {
+        near(wins(buy["unit"].as_str().unwrap()), number(&buy["wins"]));
+    }
+    assert!(number(&found["by_wins"][0]["wins"]) > wins(&format!("{captain}, full plate armour, great weapon")));
+}
+
+#[test]
 fn a_matrix_numbers_units_of_one_name_and_gives_means_and_points() {
     let shell = Shell::new();
     shell.write(

@@ -73,8 +73,7 @@ fn a_row_is_the_unit_that_its_line_would_be() {
     let trolls = "Trolls, monstrous infantry, 3 models, M6 WS3 S5 T4 W3 I1 A(D6) Ld4, 4+ save, regeneration";
     let [rows, lines] =
         [["army.csv#Gardé", "army.csv#Trolls"], [&guard, trolls]].map(|[a, b]| shell.json(&["odds", a, b]));
-    assert_eq!(rows["end"]["a_holds"], lines["end"]["a_holds"]);
-    assert_eq!(rows["first_round"], lines["first_round"]);
+    assert_eq!(end_without_points(&rows), end_without_points(&lines));
     assert_eq!(rows["ignored"], json!(["Gardé: Old Oath"]));
     assert_eq!(shell.json(&["battle", "army.csv", "ash-horde", "--seed", "1"])["games"], 1);
 }

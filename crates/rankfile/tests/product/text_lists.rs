@@ -147,7 +147,7 @@ fn each_list_of_a_battle_finds_its_own_catalogue() {
 fn with_a_catalogue_a_line_needs_only_a_name() {
     let shell = Shell::new();
     let odds =
-        |a: &str| shell.json(&["odds", a, &line("Foe", "10 models"), "--catalogue", MARCHES])["end"]["a_holds"].clone();
+        |a: &str| end_without_points(&shell.json(&["odds", a, &line("Foe", "10 models"), "--catalogue", MARCHES]));
     assert_eq!(
         odds("Pike Levy, 20 models, shields, full command"),
         odds(&line("Men", "20 models, shield, full command"))

@@ -1,5 +1,6 @@
 //! `rankfile best-buy`: which of a catalogue's options do most for a unit, against a field of enemies.
 
+mod forecast;
 mod search;
 mod trial;
 
@@ -26,6 +27,8 @@ pub const MAX_BUILDS: usize = 100_000;
 const MAX_TOP: usize = 100;
 /// In a search of no more fights than this, each is weighed exactly before any build is ranked.
 const FEW_FIGHTS: usize = 1000;
+/// In one of no more than this, no build is left with only a forecast.
+const SOME_FIGHTS: usize = 5000;
 /// An error below this is only that of an exact answer.
 const EXACT: f64 = 1e-12;
 
@@ -91,6 +94,8 @@ pub struct BestBuyFigures {
     /// The legal builds that were tried, and whether those are all that there are.
     pub tried: usize,
     pub is_complete: bool,
+    /// Those of them that were dropped after a fight with one enemy.
+    pub dropped_early: usize,
     /// The most by which a chance was out, in the first look that chose these builds. 0 if that too was exact.
     pub screening_error: f64,
     pub as_given: Buy,
@@ -195,18 +200,21 @@ pub fn run(args: &BestBuyArgs, context: &QueryContext) -> Result<Report<BestBuyF
             .with_help("`rankfile units` lists a unit's options"));
     }
     let (points, only, progress) = (args.points, &args.only, &*context.progress);
+    let shortlist = |tried: &[Tried]| lists(tried, args.by, 2 * top).concat();
+    let shown = |tried: &[Tried]| match tried.len() * field.enemies.len() <= SOME_FIGHTS {
+        true => (0..tried.len()).collect(),
+        false => shortlist(tried),
+    };
     let (mut tried, is_complete) =
-        Search { shop: &shop, field: &field, ranking: args.by, points, max_builds, only, progress }.run()?;
+        Search { shop: &shop, field: &field, ranking: args.by, points, max_builds, only, progress }.run(shown)?;
+    let dropped_early = tried.iter().filter(|tried| tried.is_forecast).count();
 
     let legal = tried.iter().filter(|tried| tried.score.is_some()).count();
     let is_small = legal * field.enemies.len() <= FEW_FIGHTS;
     let errors = tried.iter().filter(|_| !is_small).filter_map(|tried| Some(tried.score.as_ref()?.mean.error));
     let screening_error = errors.fold(0.0, f64::max);
-    let finalists = if is_small {
-        (0..tried.len()).collect()
-    } else {
-        lists(&tried, args.by, 2 * top).concat().into_iter().chain([0]).collect()
-    };
+    let finalists =
+        if is_small { (0..tried.len()).collect() } else { shortlist(&tried).into_iter().chain([0]).collect() };
     look_closely(&mut tried, &finalists, &shop, &field);
     let lists = lists(&tried, args.by, top);
     let buy = |&place: &usize| {
@@ -262,6 +270,9 @@ pub fn run(args: &BestBuyArgs, context: &QueryContext) -> Result<Report<BestBuyF
             rules.name()
         ),
     );
+    if dropped_early > 0 {
+        page.aside(format!("{dropped_early} of them were dropped after one fight, as unlikely to be among the best."));
+    }
     let screening = (!is_small).then(|| {
         format!(
             " The builds were chosen by a first look, whose chances are within {:.2} points.",
@@ -287,6 +298,7 @@ pub fn run(args: &BestBuyArgs, context: &QueryContext) -> Result<Report<BestBuyF
         enemies,
         tried: legal,
         is_complete,
+        dropped_early,
         screening_error,
         as_given,
         by_wins,

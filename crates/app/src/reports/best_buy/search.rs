@@ -1,8 +1,11 @@
 //! The search among a unit's builds. It grows each by one option at a time, the most promising first, so it has tried
 //! every legal build unless it stops at its limit.
+//!
+//! Once an option's effect is known, a build that adds it gets one fight and a forecast. It gets the rest of its fights
+//! only if it is about to be grown or shown.
 
 use std::{
-    collections::{BTreeSet, HashSet, VecDeque},
+    collections::{BTreeSet, HashMap, HashSet, VecDeque},
     sync::Arc,
 };
 
@@ -13,6 +16,7 @@ use rayon::prelude::*;
 
 use super::{
     Ranking,
+    forecast::Effect,
     trial::{Field, Score},
 };
 use crate::reports::Progress;
@@ -27,11 +31,25 @@ pub struct Tried {
     pub build: Build,
     /// `None` if it is not legal as it stands.
     pub score: Option<Score>,
+    /// Its score is a forecast from one fight.
+    pub is_forecast: bool,
     taken: Taken,
+    /// The build that it was grown from, and the option that it added.
+    origin: Option<(usize, Arc<str>)>,
     /// Its last option changed nothing in any fight.
     is_idle: bool,
     is_grown: bool,
 }
+
+impl Tried {
+    fn new(build: Build, score: Option<(Score, bool)>, taken: Taken, origin: Option<(usize, Arc<str>)>) -> Self {
+        let is_forecast = score.as_ref().is_some_and(|score| score.1);
+        Self { build, score: score.map(|score| score.0), is_forecast, taken, origin, is_idle: false, is_grown: false }
+    }
+}
+
+/// By the id of an option.
+type Effects = HashMap<Arc<str>, Effect>;
 
 pub struct Search<'a> {
     pub shop: &'a Shop,
@@ -69,9 +87,50 @@ pub fn ranked(tried: &[Tried], ranking: Ranking) -> Vec<usize> {
 }
 
 impl Search<'_> {
-    fn score(&self, build: &Build) -> Option<Score> {
+    /// Returns whether the score is only a forecast.
+    fn score(&self, build: &Build, known: Option<(&Effect, &Score)>) -> Option<(Score, bool)> {
         let unit = self.shop.field(build).ok().filter(|_| !build.is_unfinished)?;
-        Some(self.field.score(&unit, Budget::ROUGH))
+        let Some((effect, without)) = known.filter(|_| self.field.enemies.len() > 1) else {
+            return Some((self.field.score(&unit, Budget::ROUGH), false));
+        };
+        let enemy = effect.telling_enemy(without);
+        Some((
+            effect.forecast(without, enemy, self.field.fight(&unit, &self.field.enemies[enemy], Budget::ROUGH)),
+            true,
+        ))
+    }
+
+    /// Notes what a build's score says of the option that it added.
+    fn learn(tried: &mut [Tried], place: usize, effects: &mut Effects) {
+        let Some((parent, option)) = tried[place].origin.clone() else { return };
+        let Some((with, without)) = tried[place].score.as_ref().zip(tried[parent].score.as_ref()) else { return };
+        if !tried[place].is_forecast {
+            effects.insert(option, Effect::between(without, with));
+        }
+        tried[place].is_idle = with.fights_as(without);
+    }
+
+    /// Weighs in full the builds that `choose` picks, until it picks none that has only a forecast. Returns those.
+    fn settle(
+        &self,
+        tried: &mut [Tried],
+        effects: &mut Effects,
+        choose: impl Fn(&[Tried]) -> Vec<usize>,
+    ) -> Vec<usize> {
+        loop {
+            let chosen = choose(tried);
+            let due: BTreeSet<usize> = chosen.iter().copied().filter(|&place| tried[place].is_forecast).collect();
+            if due.is_empty() || !self.progress.goes_on() {
+                return chosen;
+            }
+            let due: Vec<usize> = due.into_iter().collect();
+            let scores: Vec<_> =
+                due.par_iter().with_max_len(1).map(|&place| self.score(&tried[place].build, None)).collect();
+            for (place, score) in due.into_iter().zip(scores) {
+                (tried[place].score, tried[place].is_forecast) = (score.map(|score| score.0), false);
+                Self::learn(tried, place, effects);
+            }
+        }
     }
 
     /// Those to grow next: so many `each` of the simplest, of the best at each price, and of the best by each measure.
@@ -93,12 +152,20 @@ impl Search<'_> {
         chosen
     }
 
-    /// Returns the builds that it has tried, and whether those are all that there are.
-    pub fn run(&self) -> Result<(Vec<Tried>, bool), Problem> {
+    /// Returns the builds that it has tried, and whether those are all that there are. None of those that `shown`
+    /// picks has only a forecast.
+    pub fn run(&self, shown: impl Fn(&[Tried]) -> Vec<usize>) -> Result<(Vec<Tried>, bool), Problem> {
+        let mut effects = Effects::new();
+        let (mut tried, is_complete) = self.grow(&mut effects)?;
+        self.settle(&mut tried, &mut effects, shown);
+        Ok((tried, is_complete))
+    }
+
+    fn grow(&self, effects: &mut Effects) -> Result<(Vec<Tried>, bool), Problem> {
         let build = self.shop.start()?;
-        let score = Some(self.field.score(&*self.shop.field(&build)?, Budget::ROUGH));
+        let score = self.field.score(&*self.shop.field(&build)?, Budget::ROUGH);
         let mut keys = HashSet::from([build.key.clone()]);
-        let mut tried = vec![Tried { build, score, taken: Taken::new(), is_idle: false, is_grown: false }];
+        let mut tried = vec![Tried::new(build, Some((score, false)), Taken::new(), None)];
         let mut seen = HashSet::<Taken>::new();
         let mut waiting: VecDeque<(usize, Offered, Taken)> = VecDeque::new();
         // So many are grown from each list, and so many had been tried when they were last chosen.
@@ -114,7 +181,7 @@ impl Search<'_> {
                 } else {
                     each
                 };
-                let parents = self.promising(&tried, each);
+                let parents = self.settle(&mut tried, effects, |tried| self.promising(tried, each));
                 if parents.is_empty() {
                     return Ok((tried, true));
                 }
@@ -144,18 +211,19 @@ impl Search<'_> {
             };
             let bought: Vec<Option<Build>> = batch.par_iter().map(buy).collect();
             let mut new = vec![];
-            for ((parent, _, taken), build) in batch.into_iter().zip(bought) {
-                new.extend(build.filter(|build| keys.insert(build.key.clone())).map(|build| (parent, taken, build)));
+            for ((parent, offered, taken), build) in batch.into_iter().zip(bought) {
+                let origin = (parent, Arc::<str>::from(offered.id));
+                new.extend(build.filter(|build| keys.insert(build.key.clone())).map(|build| (origin, taken, build)));
             }
-            let judge = |(parent, taken, build): (usize, Taken, Build)| {
-                let score = self.score(&build);
+            let judge = |(origin, taken, build): ((usize, Arc<str>), Taken, Build)| {
+                let score = self.score(&build, effects.get(&origin.1).zip(tried[origin.0].score.as_ref()));
                 self.progress.advance(1);
-                let is_idle =
-                    score.as_ref().zip(tried[parent].score.as_ref()).is_some_and(|(own, before)| own.fights_as(before));
-                Tried { build, score, taken, is_idle, is_grown: false }
+                Tried::new(build, score, taken, Some(origin))
             };
             let judged: Vec<Tried> = new.into_par_iter().with_max_len(4).map(judge).collect();
+            let first = tried.len();
             tried.extend(judged);
+            (first..tried.len()).for_each(|place| Self::learn(&mut tried, place, effects));
         }
     }
 }

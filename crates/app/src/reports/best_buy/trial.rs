@@ -47,6 +47,18 @@ pub struct Score {
 }
 
 impl Score {
+    pub fn of(each: Vec<Figures>) -> Self {
+        let mean = |figure: fn(&Figures) -> f64| each.iter().map(figure).sum::<f64>() / each.len() as f64;
+        let mean = Figures {
+            wins: mean(|own| own.wins),
+            survives: mean(|own| own.survives),
+            points_won: mean(|own| own.points_won),
+            points_lost: mean(|own| own.points_lost),
+            error: mean(|own| own.error),
+        };
+        Self { mean, each }
+    }
+
     /// As a whole number, so that builds which differ only by rounding are equal.
     pub fn merit(&self, ranking: Ranking) -> i64 {
         let Figures { wins, survives, points_won, points_lost, .. } = self.mean;
@@ -76,7 +88,7 @@ impl Field<'_> {
         matchup
     }
 
-    fn fight(&self, unit: &Unit, enemy: &Unit, budget: Budget) -> Figures {
+    pub fn fight(&self, unit: &Unit, enemy: &Unit, budget: Budget) -> Figures {
         let odds = rankfile_odds::answer(
             &self.matchup(unit, enemy),
             &Question { seed: self.seed, ..Question::new(None, budget) },
@@ -98,15 +110,6 @@ impl Field<'_> {
     }
 
     pub fn score(&self, unit: &Unit, budget: Budget) -> Score {
-        let each: Vec<Figures> = self.enemies.iter().map(|enemy| self.fight(unit, enemy, budget)).collect();
-        let mean = |figure: fn(&Figures) -> f64| each.iter().map(figure).sum::<f64>() / each.len() as f64;
-        let mean = Figures {
-            wins: mean(|own| own.wins),
-            survives: mean(|own| own.survives),
-            points_won: mean(|own| own.points_won),
-            points_lost: mean(|own| own.points_lost),
-            error: mean(|own| own.error),
-        };
-        Score { mean, each }
+        Score::of(self.enemies.iter().map(|enemy| self.fight(unit, enemy, budget)).collect())
     }
 }

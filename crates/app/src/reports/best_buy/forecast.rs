@@ -4,8 +4,8 @@ use super::trial::{Figures, Score};
 
 /// A change in a chance below this is taken to be none.
 const SLIGHT: f64 = 1e-3;
-/// A fight with a larger error than this was sampled, so it is slow and hides small changes.
-const SAMPLED: f64 = 0.01;
+/// A first look leaves out more of a larger fight. One that leaves out this much takes about twice as long as the least.
+const LEFT_OUT: f64 = 2e-4;
 
 /// What one option did against each enemy, when it was last weighed against them all.
 pub struct Effect(Vec<[f64; 4]>);
@@ -29,12 +29,17 @@ impl Effect {
         Self(without.each.iter().zip(&with.each).map(|(from, to)| change(from, to)).collect())
     }
 
-    /// The enemy against which the option should show most, in a build that scores `without` before it.
+    pub fn is_none(&self) -> bool {
+        self.0.iter().all(|&change| gain(change).abs() < SLIGHT)
+    }
+
+    /// The enemy against which the option should show most for the work, in a build that scores `without` before it.
     pub fn telling_enemy(&self, without: &Score) -> usize {
         let key = |enemy: usize| {
-            let Figures { wins, error, .. } = without.each[enemy];
+            let figures @ Figures { wins, error, .. } = without.each[enemy];
             let doubt = wins * (1.0 - wins);
-            if error > SAMPLED { -1.0 } else { doubt * (SLIGHT + gain(self.0[enemy]).abs()) }
+            // Sampling hides small changes.
+            if figures.is_sampled() { -1.0 } else { doubt * (SLIGHT + gain(self.0[enemy]).abs()) / (LEFT_OUT + error) }
         };
         (0..self.0.len()).max_by(|&one, &other| key(one).total_cmp(&key(other))).unwrap_or(0)
     }
@@ -44,7 +49,7 @@ impl Effect {
     pub fn forecast(&self, without: &Score, enemy: usize, found: Figures) -> Score {
         let (seen, expected) = (change(&without.each[enemy], &found), gain(self.0[enemy]));
         let (scale, shared) =
-            if expected.abs() > SLIGHT { ((gain(seen) / expected).clamp(0.0, 1.5), 0.0) } else { (1.0, 1.0) };
+            if expected.abs() > SLIGHT { ((gain(seen) / expected).clamp(0.0, 1.2), 0.0) } else { (1.0, 1.0) };
         let against = |(from, effect): (&Figures, &[f64; 4])| {
             let [wins, survives, won, lost] = std::array::from_fn(|place| scale * effect[place] + shared * seen[place]);
             Figures {

@@ -147,7 +147,7 @@ fn lists(tried: &[Tried], by: Ranking, top: usize) -> [Vec<usize>; 4] {
 fn look_closely(tried: &mut [Tried], places: &BTreeSet<usize>, shop: &Shop, field: &Field) {
     tried.par_iter_mut().enumerate().with_max_len(1).for_each(|(place, tried)| {
         let unit = (places.contains(&place) && tried.score.is_some()).then(|| shop.field(&tried.build).ok()).flatten();
-        tried.score = unit.map(|unit| field.score(&unit, Budget::ONE_OF_MANY));
+        tried.score = unit.map(|unit| field.score(&unit, Budget::ONE_OF_MANY, None));
     });
 }
 
@@ -200,7 +200,7 @@ pub fn run(args: &BestBuyArgs, context: &QueryContext) -> Result<Report<BestBuyF
             .with_help("`rankfile units` lists a unit's options"));
     }
     let (points, only, progress) = (args.points, &args.only, &*context.progress);
-    let shortlist = |tried: &[Tried]| lists(tried, args.by, 2 * top).concat();
+    let shortlist = |tried: &[Tried]| lists(tried, args.by, top + 3).concat();
     let shown = |tried: &[Tried]| match tried.len() * field.enemies.len() <= SOME_FIGHTS {
         true => (0..tried.len()).collect(),
         false => shortlist(tried),

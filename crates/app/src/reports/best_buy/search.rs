@@ -24,27 +24,25 @@ use crate::reports::Progress;
 /// About so many builds are tried before the next are chosen. Fewer would search deeper, and choose more often.
 const PASS: usize = 300;
 
-/// The ids of the options that a build has taken.
-type Taken = BTreeSet<Arc<str>>;
-
 pub struct Tried {
     pub build: Build,
     /// `None` if it is not legal as it stands.
     pub score: Option<Score>,
     /// Its score is a forecast from one fight.
     pub is_forecast: bool,
-    taken: Taken,
-    /// The build that it was grown from, and the option that it added.
-    origin: Option<(usize, Arc<str>)>,
+    /// The ids of its options, in the order that they were bought.
+    options: Vec<Arc<str>>,
+    /// The build that it was grown from, by its last option.
+    parent: Option<usize>,
     /// Its last option changed nothing in any fight.
     is_idle: bool,
     is_grown: bool,
 }
 
 impl Tried {
-    fn new(build: Build, score: Option<(Score, bool)>, taken: Taken, origin: Option<(usize, Arc<str>)>) -> Self {
+    fn new(build: Build, score: Option<(Score, bool)>, options: Vec<Arc<str>>, parent: Option<usize>) -> Self {
         let is_forecast = score.as_ref().is_some_and(|score| score.1);
-        Self { build, score: score.map(|score| score.0), is_forecast, taken, origin, is_idle: false, is_grown: false }
+        Self { build, score: score.map(|score| score.0), is_forecast, options, parent, is_idle: false, is_grown: false }
     }
 }
 
@@ -79,7 +77,7 @@ pub fn best_at_each_price(tried: &[Tried], ranking: Ranking) -> Vec<usize> {
 /// The places of the legal builds, from the best. Of two that do as well, the cheaper comes first.
 pub fn ranked(tried: &[Tried], ranking: Ranking) -> Vec<usize> {
     let key = |(place, tried): (usize, &Tried)| {
-        Some((-tried.score.as_ref()?.merit(ranking), (100.0 * tried.build.points) as i64, tried.taken.len(), place))
+        Some((-tried.score.as_ref()?.merit(ranking), (100.0 * tried.build.points) as i64, tried.options.len(), place))
     };
     let mut keys: Vec<_> = tried.iter().enumerate().filter_map(key).collect();
     keys.sort_unstable();
@@ -88,21 +86,19 @@ pub fn ranked(tried: &[Tried], ranking: Ranking) -> Vec<usize> {
 
 impl Search<'_> {
     /// Returns whether the score is only a forecast.
-    fn score(&self, build: &Build, known: Option<(&Effect, &Score)>) -> Option<(Score, bool)> {
+    fn score(&self, build: &Build, parent: Option<&Score>, effect: Option<&Effect>) -> Option<(Score, bool)> {
         let unit = self.shop.field(build).ok().filter(|_| !build.is_unfinished)?;
-        let Some((effect, without)) = known.filter(|_| self.field.enemies.len() > 1) else {
-            return Some((self.field.score(&unit, Budget::ROUGH), false));
+        let Some((effect, parent)) = effect.zip(parent).filter(|_| self.field.enemies.len() > 1) else {
+            return Some((self.field.score(&unit, Budget::ROUGH, parent), false));
         };
-        let enemy = effect.telling_enemy(without);
-        Some((
-            effect.forecast(without, enemy, self.field.fight(&unit, &self.field.enemies[enemy], Budget::ROUGH)),
-            true,
-        ))
+        let enemy = effect.telling_enemy(parent);
+        let found = self.field.fight(&unit, &self.field.enemies[enemy], Budget::ROUGH, None);
+        Some((effect.forecast(parent, enemy, found), true))
     }
 
     /// Notes what a build's score says of the option that it added.
     fn learn(tried: &mut [Tried], place: usize, effects: &mut Effects) {
-        let Some((parent, option)) = tried[place].origin.clone() else { return };
+        let Some((parent, option)) = tried[place].parent.zip(tried[place].options.last().cloned()) else { return };
         let Some((with, without)) = tried[place].score.as_ref().zip(tried[parent].score.as_ref()) else { return };
         if !tried[place].is_forecast {
             effects.insert(option, Effect::between(without, with));
@@ -124,8 +120,11 @@ impl Search<'_> {
                 return chosen;
             }
             let due: Vec<usize> = due.into_iter().collect();
-            let scores: Vec<_> =
-                due.par_iter().with_max_len(1).map(|&place| self.score(&tried[place].build, None)).collect();
+            let scores: Vec<_> = due
+                .par_iter()
+                .with_max_len(1)
+                .map(|&place| self.score(&tried[place].build, tried[place].score.as_ref(), None))
+                .collect();
             for (place, score) in due.into_iter().zip(scores) {
                 (tried[place].score, tried[place].is_forecast) = (score.map(|score| score.0), false);
                 Self::learn(tried, place, effects);
@@ -133,13 +132,27 @@ impl Search<'_> {
         }
     }
 
-    /// Those to grow next: so many `each` of the simplest, of the best at each price, and of the best by each measure.
-    fn promising(&self, tried: &[Tried], each: usize) -> Vec<usize> {
+    /// The legal builds from the best, if each point that is spent counts against a build. It counts for a `share` of
+    /// what the best build gets for a point. This finds the cheap builds that have room to grow.
+    fn by_value(&self, tried: &[Tried], share: f64) -> Vec<usize> {
+        let merit = |place: usize| tried[place].score.as_ref().map_or(0, |score| score.merit(self.ranking)) as f64;
+        let mut order = ranked(tried, self.ranking);
+        let rate = (merit(order[0]) - merit(0)) / (self.points - tried[0].build.points).max(1.0);
+        order.sort_by_cached_key(|&place| (share * rate * tried[place].build.points - merit(place)) as i64);
+        order
+    }
+
+    /// Those to grow in one pass: so many `each` from a few lists. Few lists make a deeper search, so most take turns.
+    fn promising(&self, tried: &[Tried], each: usize, pass: usize) -> Vec<usize> {
         let is_open = |&place: &usize| !tried[place].is_grown && !tried[place].is_idle;
-        let is_early = |&place: &usize| tried[place].taken.len() <= 1 || tried[place].build.is_unfinished;
-        let mut lists = vec![(0..tried.len()).filter(is_early).collect(), best_at_each_price(tried, self.ranking)];
-        lists
-            .extend([self.ranking, self.ranking].into_iter().chain(Ranking::ALL).map(|ranking| ranked(tried, ranking)));
+        let in_turn = match pass % 6 {
+            0 | 3 => self.by_value(tried, 1.2),
+            1 => (0..tried.len()).filter(|&place| tried[place].build.is_unfinished).collect(),
+            2 => best_at_each_price(tried, self.ranking),
+            4 => ranked(tried, Ranking::Survival),
+            _ => ranked(tried, Ranking::Points),
+        };
+        let lists = [ranked(tried, self.ranking), self.by_value(tried, 0.6), in_turn];
         let mut chosen: Vec<usize> = vec![];
         for list in lists {
             let new: Vec<usize> =
@@ -150,6 +163,34 @@ impl Search<'_> {
             chosen.extend((0..tried.len()).filter(|&place| !tried[place].is_grown).take(8 * each));
         }
         chosen
+    }
+
+    /// The build that has some options, bought in their order. `None` if one needs another that is not among them.
+    fn rebuild(&self, options: &[Arc<str>]) -> Option<Build> {
+        options.iter().try_fold(self.shop.start().ok()?, |build, option| {
+            let offers = self.shop.offers(&build, self.points).ok()?;
+            self.shop.buy(&build, offers.iter().find(|offered| *offered.id == **option)?, self.points)
+        })
+    }
+
+    /// Takes each option in turn out of a build, so that another can be tried in its place. Returns the places of
+    /// the builds that are left, which are added if they are new.
+    fn trim(&self, tried: &mut Vec<Tried>, place: usize, keys: &mut HashMap<Vec<String>, usize>) -> Vec<usize> {
+        let options = tried[place].options.clone();
+        let without = |left_out: usize| {
+            let rest = [&options[..left_out], &options[left_out + 1..]].concat();
+            let build = self.rebuild(&rest)?;
+            let score = (!keys.contains_key(&build.key)).then(|| self.score(&build, tried[place].score.as_ref(), None));
+            Some(Tried::new(build, score.flatten(), rest, None))
+        };
+        let trimmed: Vec<Tried> = (0..options.len()).into_par_iter().with_max_len(1).filter_map(without).collect();
+        let add = |trimmed: Tried| {
+            *keys.entry(trimmed.build.key.clone()).or_insert_with(|| {
+                tried.push(trimmed);
+                tried.len() - 1
+            })
+        };
+        trimmed.into_iter().map(add).collect()
     }
 
     /// Returns the builds that it has tried, and whether those are all that there are. None of those that `shown`
@@ -163,67 +204,82 @@ impl Search<'_> {
 
     fn grow(&self, effects: &mut Effects) -> Result<(Vec<Tried>, bool), Problem> {
         let build = self.shop.start()?;
-        let score = self.field.score(&*self.shop.field(&build)?, Budget::ROUGH);
-        let mut keys = HashSet::from([build.key.clone()]);
-        let mut tried = vec![Tried::new(build, Some((score, false)), Taken::new(), None)];
-        let mut seen = HashSet::<Taken>::new();
-        let mut waiting: VecDeque<(usize, Offered, Taken)> = VecDeque::new();
+        let score = self.field.score(&*self.shop.field(&build)?, Budget::ROUGH, None);
+        let mut keys = HashMap::from([(build.key.clone(), 0)]);
+        let mut tried = vec![Tried::new(build, Some((score, false)), vec![], None)];
+        let (mut seen, mut trimmed) = (HashSet::<BTreeSet<Arc<str>>>::new(), HashSet::new());
+        let mut waiting: VecDeque<(usize, Offered)> = VecDeque::new();
         // So many are grown from each list, and so many had been tried when they were last chosen.
         let (mut each, mut before) = (1, 0);
         self.progress.expect(self.max_builds as u64);
-        loop {
-            if waiting.is_empty() {
-                let new = tried.len() - std::mem::replace(&mut before, tried.len());
-                each = if new < PASS / 3 && before > 1 {
-                    (2 * each).min(PASS)
-                } else if new > PASS {
-                    each.div_ceil(2)
-                } else {
-                    each
-                };
-                let parents = self.settle(&mut tried, effects, |tried| self.promising(tried, each));
-                if parents.is_empty() {
-                    return Ok((tried, true));
-                }
-                let offers: Vec<_> =
-                    parents.par_iter().map(|&parent| self.shop.offers(&tried[parent].build, self.points)).collect();
-                for (parent, offers) in parents.into_iter().zip(offers) {
-                    tried[parent].is_grown = true;
-                    for offered in offers?
-                        .into_iter()
-                        .filter(|offered| self.only.is_empty() || self.only.iter().any(|words| offered.is_among(words)))
-                    {
-                        let mut taken = tried[parent].taken.clone();
-                        taken.insert(offered.id.as_str().into());
-                        if seen.insert(taken.clone()) {
-                            waiting.push_back((parent, offered, taken));
-                        }
+        for pass in 0.. {
+            let new = tried.len() - std::mem::replace(&mut before, tried.len());
+            if new < PASS / 3 && before > 1 {
+                each = (2 * each).min(PASS);
+            } else if new > PASS {
+                each = each.div_ceil(2);
+            }
+            let mut parents = self.settle(&mut tried, effects, |tried| self.promising(tried, each, pass));
+            if parents.is_empty() {
+                break;
+            }
+            let grown = parents.len();
+            // The best build that has been grown may still gain by a swap.
+            let best = ranked(&tried, self.ranking).into_iter().take(5);
+            let best = best.filter(|&place| tried[place].is_grown).find(|&place| trimmed.insert(place));
+            if let Some(best) = best.filter(|&best| tried.len() + tried[best].options.len() <= self.max_builds) {
+                let left = self.trim(&mut tried, best, &mut keys);
+                parents.extend(self.settle(&mut tried, effects, |_| left.clone()));
+            }
+            let offers: Vec<_> =
+                parents.par_iter().map(|&parent| self.shop.offers(&tried[parent].build, self.points)).collect();
+            for (number, (parent, offers)) in parents.into_iter().zip(offers).enumerate() {
+                let is_a_swap = number >= grown;
+                tried[parent].is_grown |= !is_a_swap;
+                for offered in offers? {
+                    let is_wanted = self.only.is_empty() || self.only.iter().any(|words| offered.is_among(words));
+                    let is_useless = is_a_swap && effects.get(&*offered.id).is_some_and(Effect::is_none);
+                    let options = tried[parent].options.iter().cloned().chain([offered.id.as_str().into()]);
+                    if is_wanted && !is_useless && seen.insert(options.collect()) {
+                        waiting.push_back((parent, offered));
                     }
                 }
-                continue;
             }
-            if tried.len() >= self.max_builds || !self.progress.goes_on() {
-                return Ok((tried, false));
+            while !waiting.is_empty() {
+                if tried.len() >= self.max_builds || !self.progress.goes_on() {
+                    return Ok((tried, false));
+                }
+                let batch: Vec<_> = waiting.drain(..waiting.len().min(self.max_builds - tried.len())).collect();
+                self.try_all(batch, &mut tried, &mut keys, effects);
             }
-            let batch: Vec<_> = waiting.drain(..waiting.len().min(self.max_builds - tried.len())).collect();
-            let buy = |(parent, offered, _): &(usize, Offered, Taken)| {
-                self.shop.buy(&tried[*parent].build, offered, self.points)
-            };
-            let bought: Vec<Option<Build>> = batch.par_iter().map(buy).collect();
-            let mut new = vec![];
-            for ((parent, offered, taken), build) in batch.into_iter().zip(bought) {
-                let origin = (parent, Arc::<str>::from(offered.id));
-                new.extend(build.filter(|build| keys.insert(build.key.clone())).map(|build| (origin, taken, build)));
-            }
-            let judge = |(origin, taken, build): ((usize, Arc<str>), Taken, Build)| {
-                let score = self.score(&build, effects.get(&origin.1).zip(tried[origin.0].score.as_ref()));
-                self.progress.advance(1);
-                Tried::new(build, score, taken, Some(origin))
-            };
-            let judged: Vec<Tried> = new.into_par_iter().with_max_len(4).map(judge).collect();
-            let first = tried.len();
-            tried.extend(judged);
-            (first..tried.len()).for_each(|place| Self::learn(&mut tried, place, effects));
         }
+        Ok((tried, true))
+    }
+
+    /// Adds one option to each of some builds, and scores those that are new.
+    fn try_all(
+        &self,
+        batch: Vec<(usize, Offered)>,
+        tried: &mut Vec<Tried>,
+        keys: &mut HashMap<Vec<String>, usize>,
+        effects: &mut Effects,
+    ) {
+        let buy = |(parent, offered): (usize, Offered)| {
+            Some((parent, self.shop.buy(&tried[parent].build, &offered, self.points)?, Arc::<str>::from(offered.id)))
+        };
+        let mut new: Vec<_> = batch.into_par_iter().filter_map(buy).collect();
+        new.retain(|(_, build, _)| {
+            let place = keys.len();
+            *keys.entry(build.key.clone()).or_insert(place) == place
+        });
+        let judge = |(parent, build, option): (usize, Build, Arc<str>)| {
+            let score = self.score(&build, tried[parent].score.as_ref(), effects.get(&option));
+            self.progress.advance(1);
+            Tried::new(build, score, [&tried[parent].options[..], &[option]].concat(), Some(parent))
+        };
+        let judged: Vec<Tried> = new.into_par_iter().with_max_len(4).map(judge).collect();
+        let first = tried.len();
+        tried.extend(judged);
+        (first..tried.len()).for_each(|place| Self::learn(tried, place, effects));
     }
 }

@@ -15,6 +15,9 @@ use serde::Serialize;
 
 use super::Ranking;
 
+/// The trials of a first look at a large fight.
+const QUICK_TRIALS: u64 = 400;
+
 pub struct Field<'a> {
     pub rules: &'a Ruleset,
     pub enemies: Vec<Arc<Unit>>,
@@ -37,6 +40,13 @@ pub struct Figures {
     pub points_lost: f64,
     /// The most by which a chance may be out: what was not followed or, if it was sampled, half of its 95% interval.
     pub error: f64,
+}
+
+impl Figures {
+    /// A first look that is weighed leaves out less than this.
+    pub fn is_sampled(&self) -> bool {
+        self.error > 0.01
+    }
 }
 
 #[derive(Clone)]
@@ -88,10 +98,11 @@ impl Field<'_> {
         matchup
     }
 
-    pub fn fight(&self, unit: &Unit, enemy: &Unit, budget: Budget) -> Figures {
+    /// `simulate` is the trials of a fight that is known to be too large to weigh.
+    pub fn fight(&self, unit: &Unit, enemy: &Unit, budget: Budget, simulate: Option<u64>) -> Figures {
         let odds = rankfile_odds::answer(
             &self.matchup(unit, enemy),
-            &Question { seed: self.seed, ..Question::new(None, budget) },
+            &Question { seed: self.seed, simulate, ..Question::new(None, budget) },
             &(),
         );
         let (end, own) = (&odds.end, &odds.end.units[0]);
@@ -109,7 +120,12 @@ impl Field<'_> {
         }
     }
 
-    pub fn score(&self, unit: &Unit, budget: Budget) -> Score {
-        Score::of(self.enemies.iter().map(|enemy| self.fight(unit, enemy, budget)).collect())
+    /// A fight that had to be sampled for a `similar` build is sampled at once.
+    pub fn score(&self, unit: &Unit, budget: Budget, similar: Option<&Score>) -> Score {
+        let fight = |(place, enemy): (usize, &Arc<Unit>)| {
+            let is_large = similar.is_some_and(|similar| similar.each[place].is_sampled());
+            self.fight(unit, enemy, budget, is_large.then_some(QUICK_TRIALS))
+        };
+        Score::of(self.enemies.iter().enumerate().map(fight).collect())
     }
 }

@@ -133,13 +133,10 @@ fn cover_of(matchup: &Matchup, side: Side, assumed: &mut Vec<String>) -> Option<
         () if is_an_obstacle && unit.has(Keyword::LargeTarget) => Some("are a Large Target"),
         () => None,
     };
-    let sentence = match why_not {
+    assumed.push(match why_not {
         Some(why) => format!("{name} have no cover from the {kind}, since they {why}."),
         None => format!("{name} have cover from the {kind} against shots."),
-    };
-    if !assumed.contains(&sentence) {
-        assumed.push(sentence);
-    }
+    });
     why_not.is_none().then_some(cover)
 }
 

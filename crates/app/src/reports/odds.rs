@@ -66,6 +66,19 @@ pub fn run(args: &FightArgs, context: &QueryContext) -> Result<Report<FightFigur
     Ok(Report { svg, ..Report::new(page, FightFigures { odds, approach: steps, details, notes }) })
 }
 
+/// One of many chances, marked if it is an estimate.
+pub fn chance_in_a_table(chance: f64, is_exact: bool) -> String {
+    format!("{}{}", if is_exact { "" } else { "~" }, percent(chance))
+}
+
+/// Explains those marks.
+pub fn method_of_a_table(is_exact: bool, seed: u64) -> String {
+    match is_exact {
+        true => "These odds are exact.".into(),
+        false => format!("Those with ~ are estimates (seed {seed}), and the rest exact."),
+    }
+}
+
 pub fn chance_of_a_fight(steps: &[StepOdds]) -> f64 {
     steps.last().map_or(1.0, |last| last.happens * (1.0 - last.stops))
 }

@@ -13,6 +13,7 @@ use super::{
     context::QueryContext,
     figures::Notes,
     matchup::{Answer, FightQuery, SmallPrint},
+    odds::{chance_in_a_table, chance_of_a_fight, method_of_a_table},
     page::Page,
 };
 
@@ -234,7 +235,7 @@ pub fn run(args: &FightArgs, sweep: &SweepArgs, context: &QueryContext) -> Resul
     };
     let answers: Vec<Answer> =
         queries.par_iter().with_max_len(1).map(answer).collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
-    let least_fought = answers.iter().map(|answer| super::odds::chance_of_a_fight(&answer.steps)).fold(1.0, f64::min);
+    let least_fought = answers.iter().map(|answer| chance_of_a_fight(&answer.steps)).fold(1.0, f64::min);
     let (mut builds, mut small_print) = (vec![], SmallPrint::default());
     for (((line, query), answer), &change) in queries.iter().zip(answers).zip(&changes) {
         builds.push(swept(query, &answer, line.clone(), change, (side, hold)));
@@ -247,10 +248,7 @@ pub fn run(args: &FightArgs, sweep: &SweepArgs, context: &QueryContext) -> Resul
     let best =
         (0..builds.len()).rev().max_by(|&one, &other| builds[one].wins.total_cmp(&builds[other].wins)).unwrap_or(0);
     page.strong(format!("{name} win most often with {}: {}.", label(best), percent(builds[best].wins)));
-    let method = match builds.iter().any(|build| build.intervals.is_some()) {
-        true => format!("Those with ~ are estimates (seed {}), and the rest exact.", context.seed),
-        false => "These odds are exact.".into(),
-    };
+    let method = method_of_a_table(builds.iter().all(|build| build.intervals.is_none()), context.seed);
     page.aside(format!("{}. {method}", queries[0].1.title()));
     let panels = [
         lines("Chance to win".into(), &changes, &builds, |build| build.wins, &name),
@@ -258,7 +256,7 @@ pub fn run(args: &FightArgs, sweep: &SweepArgs, context: &QueryContext) -> Resul
     ];
     panels.iter().for_each(|panel| page.figure(panel.figure()));
     let row = |(place, build): (usize, &Swept)| {
-        let chance = |chance| format!("{}{}", if build.intervals.is_some() { "~" } else { "" }, percent(chance));
+        let chance = |chance| chance_in_a_table(chance, build.intervals.is_none());
         let [won, lost] = [build.points_won, build.points_lost].map(|points| format!("{points:.0}"));
         let bar = "█".repeat((BAR * build.wins).round() as usize);
         let [wins, loses, holds] = [build.wins, build.loses, build.holds].map(chance);

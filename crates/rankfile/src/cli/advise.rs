@@ -36,8 +36,7 @@ pub fn open(
 }
 
 fn position(args: &AdviseArgs, common: &Common, seed: u64) -> Result<Game, Problem> {
-    let (game, record, is_saved) =
-        open(&args.game, common.rules.is_some().then(|| common.rules()).transpose()?, seed, &common.files())?;
+    let (game, record, is_saved) = open(&args.game, common.chosen_rules()?, seed, &common.files())?;
     let fault = |why: &str| Problem::new(why).in_file(&args.game.display().to_string());
     let Some(turn) = args.turn else { return Ok(game) };
     if !is_saved {

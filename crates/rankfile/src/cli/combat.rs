@@ -46,7 +46,7 @@ fn before_a_round(record: &Record, turn: u8, side: Option<&str>, unit: Option<Un
 }
 
 pub fn run(args: &CombatArgs, common: &Common) -> Result<Report, Problem> {
-    let (seed, rules) = (common.seed(), common.rules.is_some().then(|| common.rules()).transpose()?);
+    let (seed, rules) = (common.seed(), common.chosen_rules()?);
     let (game, record, is_saved) = advise::open(&args.game, rules, seed, &common.files())?;
     let ask = || {
         let unit = args.unit.as_deref().map(|name| unit_named(game.setup(), name)).transpose()?;

@@ -98,6 +98,11 @@ impl Common {
         self.rules().map(|rules| self.context_under(rules))
     }
 
+    /// `None` if no `--rules` was given, so that a file's own hold.
+    fn chosen_rules(&self) -> Result<Option<Arc<Ruleset>>, Problem> {
+        self.rules.is_some().then(|| self.rules()).transpose()
+    }
+
     fn context_under(&self, rules: Arc<Ruleset>) -> QueryContext {
         QueryContext {
             rules,

@@ -15,13 +15,13 @@ use super::{
 };
 
 pub fn simulate(path: &Path, trials: u64, common: &Common) -> Result<Report, Problem> {
-    let rules = common.rules.is_some().then(|| common.rules()).transpose()?;
+    let rules = common.chosen_rules()?;
     let position = read_position(path, rules, &common.files())?;
     outlook::position(&position, trials, common.seed(), &watched()).map(Report::untyped)
 }
 
 pub fn run(path: &Path, save: Option<&Path>, svg: Option<&Path>, common: &Common) -> Result<Report, Problem> {
-    let rules = common.rules.is_some().then(|| common.rules()).transpose()?;
+    let rules = common.chosen_rules()?;
     let position = read_position(path, rules, &common.files())?;
     let setup = &position.setup;
     let seed = common.seed.or(position.seed).unwrap_or_else(|| common.seed());

@@ -10,7 +10,6 @@ use rankfile_armies::Shop;
 use rankfile_kernel::{Problem, words::count};
 use rankfile_odds::Budget;
 use rankfile_rules::AnyUnit;
-use rankfile_view::percent;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,7 +18,15 @@ use self::{
     search::{Search, Tried, best_at_each_price, ranked},
     trial::{Field, Figures},
 };
-use super::{Report, args::Charger, context::QueryContext, figures::Notes, matchup::SmallPrint, page::Page};
+use super::{
+    Report,
+    args::Charger,
+    context::QueryContext,
+    figures::Notes,
+    matchup::SmallPrint,
+    odds::{chance_in_a_table, method_of_a_table},
+    page::Page,
+};
 
 const MAX_ENEMIES: usize = 50;
 pub const USUAL_BUILDS: usize = 5000;
@@ -88,6 +95,12 @@ pub struct Buy {
     pub against: Vec<Figures>,
 }
 
+impl Buy {
+    fn options_in_words(&self) -> String {
+        if self.options.is_empty() { "nothing more".into() } else { self.options.join(", ") }
+    }
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct BestBuyFigures {
     pub enemies: Vec<String>,
@@ -154,14 +167,13 @@ fn look_closely(tried: &mut [Tried], places: &BTreeSet<usize>, shop: &Shop, fiel
 fn table(page: &mut Page, heading: &str, buys: &[Buy]) {
     let row = |buy: &Buy| {
         let Figures { wins, survives, points_won, points_lost, error } = buy.figures;
-        let chance = |chance| format!("{}{}", if error > EXACT { "~" } else { "" }, percent(chance));
-        let options = if buy.options.is_empty() { "nothing more".into() } else { buy.options.join(", ") };
+        let chance = |chance| chance_in_a_table(chance, error <= EXACT);
         vec![
             format!("{:.0}", buy.points),
             chance(wins),
             chance(survives),
             format!("{:+.0}", (points_won - points_lost).round() + 0.0),
-            options,
+            buy.options_in_words(),
         ]
     };
     page.heading(heading);
@@ -231,7 +243,8 @@ pub fn run(args: &BestBuyArgs, context: &QueryContext) -> Result<Report<BestBuyF
     let buys = lists.each_ref().map(|list| list.iter().map(buy).collect::<Vec<Buy>>());
 
     let mut small_print = SmallPrint::default();
-    for &place in lists.iter().flatten().chain(&[0]) {
+    let mut told = BTreeSet::new();
+    for &place in lists.iter().flatten().chain(&[0]).filter(|&&place| told.insert(place)) {
         let unit = shop.field(&tried[place].build)?;
         for matchup in field.enemies.iter().map(|enemy| field.matchup(&unit, enemy)) {
             let assumed = if place == 0 { matchup.assumed() } else { vec![] };
@@ -253,7 +266,7 @@ pub fn run(args: &BestBuyArgs, context: &QueryContext) -> Result<Report<BestBuyF
 
     let mut page = Page::default();
     let best = &buys[args.by as usize][0];
-    let with = if best.options.is_empty() { "nothing more".into() } else { best.options.join(", ") };
+    let with = best.options_in_words();
     page.strong(format!("The best by {}, at {:.0} points: {with}.", args.by.name(), best.points));
     let search = match is_complete {
         true => format!("Every legal build was tried: {legal}"),
@@ -280,12 +293,7 @@ pub fn run(args: &BestBuyArgs, context: &QueryContext) -> Result<Report<BestBuyF
         )
     });
     let is_exact = buys.iter().flatten().all(|buy| buy.figures.error <= EXACT);
-    let shown = if is_exact {
-        "These odds are exact.".into()
-    } else {
-        format!("Those with ~ are estimates (seed {}), and the rest exact.", context.seed)
-    };
-    page.aside(shown + &screening.unwrap_or_default());
+    page.aside(method_of_a_table(is_exact, context.seed) + &screening.unwrap_or_default());
     for (ranking, buys) in Ranking::ALL.into_iter().zip(&buys) {
         table(&mut page, &format!("By {}", ranking.name()), buys);
     }

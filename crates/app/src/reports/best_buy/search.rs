@@ -5,7 +5,7 @@
 //! only if it is about to be grown or shown.
 
 use std::{
-    collections::{BTreeSet, HashMap, HashSet, VecDeque},
+    collections::{BTreeSet, HashMap, HashSet},
     sync::Arc,
 };
 
@@ -132,11 +132,11 @@ impl Search<'_> {
         }
     }
 
-    /// The legal builds from the best, if each point that is spent counts against a build. It counts for a `share` of
+    /// The `best` builds in a new order, in which each point that is spent counts against one. It counts for a `share` of
     /// what the best build gets for a point. This finds the cheap builds that have room to grow.
-    fn by_value(&self, tried: &[Tried], share: f64) -> Vec<usize> {
+    fn by_value(&self, tried: &[Tried], best: &[usize], share: f64) -> Vec<usize> {
         let merit = |place: usize| tried[place].score.as_ref().map_or(0, |score| score.merit(self.ranking)) as f64;
-        let mut order = ranked(tried, self.ranking);
+        let mut order = best.to_vec();
         let rate = (merit(order[0]) - merit(0)) / (self.points - tried[0].build.points).max(1.0);
         order.sort_by_cached_key(|&place| (share * rate * tried[place].build.points - merit(place)) as i64);
         order
@@ -145,14 +145,16 @@ impl Search<'_> {
     /// Those to grow in one pass: so many `each` from a few lists. Few lists make a deeper search, so most take turns.
     fn promising(&self, tried: &[Tried], each: usize, pass: usize) -> Vec<usize> {
         let is_open = |&place: &usize| !tried[place].is_grown && !tried[place].is_idle;
+        let best = ranked(tried, self.ranking);
         let in_turn = match pass % 6 {
-            0 | 3 => self.by_value(tried, 1.2),
+            0 | 3 => self.by_value(tried, &best, 1.2),
             1 => (0..tried.len()).filter(|&place| tried[place].build.is_unfinished).collect(),
             2 => best_at_each_price(tried, self.ranking),
             4 => ranked(tried, Ranking::Survival),
             _ => ranked(tried, Ranking::Points),
         };
-        let lists = [ranked(tried, self.ranking), self.by_value(tried, 0.6), in_turn];
+        let by_value = self.by_value(tried, &best, 0.6);
+        let lists = [best, by_value, in_turn];
         let mut chosen: Vec<usize> = vec![];
         for list in lists {
             let new: Vec<usize> =
@@ -208,7 +210,6 @@ impl Search<'_> {
         let mut keys = HashMap::from([(build.key.clone(), 0)]);
         let mut tried = vec![Tried::new(build, Some((score, false)), vec![], None)];
         let (mut seen, mut trimmed) = (HashSet::<BTreeSet<Arc<str>>>::new(), HashSet::new());
-        let mut waiting: VecDeque<(usize, Offered)> = VecDeque::new();
         // So many are grown from each list, and so many had been tried when they were last chosen.
         let (mut each, mut before) = (1, 0);
         self.progress.expect(self.max_builds as u64);
@@ -233,6 +234,7 @@ impl Search<'_> {
             }
             let offers: Vec<_> =
                 parents.par_iter().map(|&parent| self.shop.offers(&tried[parent].build, self.points)).collect();
+            let mut waiting = vec![];
             for (number, (parent, offers)) in parents.into_iter().zip(offers).enumerate() {
                 let is_a_swap = number >= grown;
                 tried[parent].is_grown |= !is_a_swap;
@@ -241,7 +243,7 @@ impl Search<'_> {
                     let is_useless = is_a_swap && effects.get(&*offered.id).is_some_and(Effect::is_none);
                     let options = tried[parent].options.iter().cloned().chain([offered.id.as_str().into()]);
                     if is_wanted && !is_useless && seen.insert(options.collect()) {
-                        waiting.push_back((parent, offered));
+                        waiting.push((parent, offered));
                     }
                 }
             }

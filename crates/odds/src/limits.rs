@@ -23,7 +23,7 @@ impl Budget {
     /// For one of many fights in a table. Its estimates are within 1 point.
     pub const ONE_OF_MANY: Self = Self { work: 4e8, listing: 0.0, memory: 100 << 20, trials: 20_000, floor: 0.0 };
     /// For a first look at one of thousands.
-    pub const ROUGH: Self = Self { work: 4e6, trials: 1000, floor: 2e-6, ..Self::ONE_OF_MANY };
+    pub const ROUGH: Self = Self { work: 4e6, trials: 1000, floor: 8e-6, ..Self::ONE_OF_MANY };
 
     /// The work at which a solver gives up after all. It leaves room for an estimate that was too low.
     pub(crate) fn limit(&self) -> u64 {

@@ -1,5 +1,6 @@
 //! `rankfile sweep`: one fight, with a unit's width, size or weapon varied.
 
+use rankfile_armies::Reader;
 use rankfile_kernel::{Problem, Side, Source, words::count};
 use rankfile_odds::{Budget, Interval, Method, Question};
 use rankfile_view::{Lines, percent};
@@ -218,14 +219,17 @@ pub fn run(args: &FightArgs, sweep: &SweepArgs, context: &QueryContext) -> Resul
         return Err(Problem::new(format!("--hold is from 1 to {most} rounds here")));
     }
     let changes = changes(sweep)?;
-    let mut reader = context.reader();
-    let mut queries = vec![];
-    for change in &changes {
+    let read = |change: &Change, reader: &mut Reader| {
         let mut args = args.clone();
         let line = if side == Side::A { &mut args.a } else { &mut args.b };
         *line = reader.varied(["unit A", "unit B"][side], line, &change.clauses().join(", "))?;
-        queries.push((line.clone(), FightQuery::read_with(args, context, &mut reader)?));
-    }
+        Ok((line.clone(), FightQuery::read_with(args, context, reader)?))
+    };
+    // The first build opens the files and reads the other units, and the rest share those.
+    let mut reader = context.reader();
+    let first: Result<_, Problem> = read(&changes[0], &mut reader);
+    let rest: Vec<_> = changes[1..].par_iter().map_with(reader, |reader, change| read(change, reader)).collect();
+    let queries: Vec<_> = [first].into_iter().chain(rest).collect::<Result<_, _>>()?;
     context.progress.expect(queries.len() as u64);
     let answer = |(_, query): &(String, FightQuery)| {
         let budget = if args.exact { Budget::THOROUGH } else { Budget::ONE_OF_MANY };

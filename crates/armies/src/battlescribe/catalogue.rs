@@ -1,6 +1,9 @@
 //! A catalogue, opened with its game system and its libraries.
 
-use std::{cell::OnceCell, path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
 use rankfile_kernel::{Problem, Source, words::plain};
 use rankfile_roster::{Document, FileKind, ForceId, Library, Offer, Parent, Roster};
@@ -35,7 +38,7 @@ pub struct Catalogue {
     pub(super) empty: Roster,
     /// What that force may take, with the hidden entries last.
     pub(super) entries: Vec<Offer>,
-    index: OnceCell<Index>,
+    index: OnceLock<Index>,
 }
 
 /// The catalogue first, and then those of the files beside it that it needs.
@@ -131,7 +134,7 @@ impl Catalogue {
             setting: setting.into(),
             empty,
             entries,
-            index: OnceCell::new(),
+            index: OnceLock::new(),
         })
     }
 

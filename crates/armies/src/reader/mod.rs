@@ -14,7 +14,6 @@ mod vary;
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
-    rc::Rc,
     sync::Arc,
 };
 
@@ -50,11 +49,15 @@ pub(crate) enum File {
     Catalogue(Box<Catalogue>),
 }
 
-/// Reads units under one ruleset. Each file is read once, however many units come from it.
+/// Reads units under one ruleset. Each file is read once, however many units come from it. A clone knows what has
+/// been read so far.
+#[derive(Clone)]
 pub struct Reader {
     pub(crate) rules: Arc<Ruleset>,
     pub(crate) files: Files,
-    known: HashMap<PathBuf, Rc<File>>,
+    known: HashMap<PathBuf, Arc<File>>,
+    /// By its line and its own rules.
+    units: HashMap<[String; 2], AnyUnit>,
     nesting: usize,
 }
 
@@ -65,14 +68,20 @@ impl Reader {
 
     #[doc(hidden)]
     pub fn among(rules: Arc<Ruleset>, files: Files) -> Self {
-        Self { rules, files, known: HashMap::new(), nesting: 0 }
+        Self { rules, files, known: HashMap::new(), units: HashMap::new(), nesting: 0 }
     }
 
     /// A unit of either game, with the TOML of any weapons, rules and spells of its own.
     #[doc(hidden)]
     pub fn any_unit(&mut self, label: &str, line: &str, own_rules: &str) -> Result<AnyUnit, Problem> {
+        let key = [line, own_rules].map(String::from);
+        if let Some(unit) = self.units.get(&key) {
+            return Ok(unit.clone());
+        }
         let own = army::own_rules_in(own_rules, &self.rules)?;
-        self.troops(Line::whole(&Source::new(label, line)), own.as_ref())
+        let unit = self.troops(Line::whole(&Source::new(label, line)), own.as_ref())?;
+        self.units.insert(key, unit.clone());
+        Ok(unit)
     }
 
     /// A unit of Warhammer on one line. `label` is what an error calls the line.
@@ -117,7 +126,7 @@ impl Reader {
         self.file_or_line(subject)?.army(subject)
     }
 
-    pub(crate) fn file(&mut self, path: &Path) -> Result<Rc<File>, Problem> {
+    pub(crate) fn file(&mut self, path: &Path) -> Result<Arc<File>, Problem> {
         if let Some(file) = self.known.get(path) {
             return Ok(file.clone());
         }
@@ -140,11 +149,11 @@ impl Reader {
             None => self.read_army(source),
         };
         self.nesting -= 1;
-        Ok(self.known.entry(path.to_owned()).insert_entry(Rc::new(file?)).get().clone())
+        Ok(self.known.entry(path.to_owned()).insert_entry(Arc::new(file?)).get().clone())
     }
 
     /// A file or, if there is no such file and it looks like a line, an army of that one unit.
-    pub(crate) fn file_or_line(&mut self, subject: &Path) -> Result<Rc<File>, Problem> {
+    pub(crate) fn file_or_line(&mut self, subject: &Path) -> Result<Arc<File>, Problem> {
         let text = subject.to_string_lossy();
         if !text.contains(['#', ',']) || self.files.has(subject) {
             return self.file(subject);
@@ -160,7 +169,7 @@ impl Reader {
     }
 
     /// The catalogues that were given with `--catalogue`.
-    pub(crate) fn catalogues(&mut self) -> Result<Vec<Rc<File>>, Problem> {
+    pub(crate) fn catalogues(&mut self) -> Result<Vec<Arc<File>>, Problem> {
         // They are set aside meanwhile, so that an army given by mistake is not read against itself.
         let paths = std::mem::take(&mut self.files.catalogues);
         let open = |path: &PathBuf| match self.file(path)? {

@@ -5,7 +5,7 @@ use super::trial::{Figures, Score};
 /// A change in a chance below this is taken to be none.
 const SLIGHT: f64 = 1e-3;
 /// A first look leaves out more of a larger fight. One that leaves out this much takes about twice as long as the least.
-const LEFT_OUT: f64 = 2e-4;
+const LEFT_OUT: f64 = 6e-4;
 
 /// What one option did against each enemy, when it was last weighed against them all.
 pub struct Effect(Vec<[f64; 4]>);
@@ -39,7 +39,7 @@ impl Effect {
             let figures @ Figures { wins, error, .. } = without.each[enemy];
             let doubt = wins * (1.0 - wins);
             // Sampling hides small changes.
-            if figures.is_sampled() { -1.0 } else { doubt * (SLIGHT + gain(self.0[enemy]).abs()) / (LEFT_OUT + error) }
+            if figures.is_sampled { -1.0 } else { doubt * (SLIGHT + gain(self.0[enemy]).abs()) / (LEFT_OUT + error) }
         };
         (0..self.0.len()).max_by(|&one, &other| key(one).total_cmp(&key(other))).unwrap_or(0)
     }
@@ -57,11 +57,11 @@ impl Effect {
                 survives: (from.survives + survives).clamp(0.0, 1.0),
                 points_won: from.points_won + won,
                 points_lost: from.points_lost + lost,
-                error: from.error,
+                ..*from
             }
         };
         let mut each: Vec<Figures> = without.each.iter().zip(&self.0).map(against).collect();
         each[enemy] = found;
-        Score::of(each)
+        Score { only_fought: Some(enemy), ..Score::of(each) }
     }
 }

@@ -160,13 +160,13 @@ fn lists(tried: &[Tried], by: Ranking, top: usize) -> [Vec<usize>; 4] {
 fn look_closely(tried: &mut [Tried], places: &BTreeSet<usize>, shop: &Shop, field: &Field) {
     tried.par_iter_mut().enumerate().with_max_len(1).for_each(|(place, tried)| {
         let unit = (places.contains(&place) && tried.score.is_some()).then(|| shop.field(&tried.build).ok()).flatten();
-        tried.score = unit.map(|unit| field.score(&unit, Budget::ONE_OF_MANY, None));
+        tried.score = unit.map(|unit| field.score(&unit, Budget::ONE_OF_MANY, None, None));
     });
 }
 
 fn table(page: &mut Page, heading: &str, buys: &[Buy]) {
     let row = |buy: &Buy| {
-        let Figures { wins, survives, points_won, points_lost, error } = buy.figures;
+        let Figures { wins, survives, points_won, points_lost, error, .. } = buy.figures;
         let chance = |chance| chance_in_a_table(chance, error <= EXACT);
         vec![
             format!("{:.0}", buy.points),
@@ -219,7 +219,7 @@ pub fn run(args: &BestBuyArgs, context: &QueryContext) -> Result<Report<BestBuyF
     };
     let (mut tried, is_complete) =
         Search { shop: &shop, field: &field, ranking: args.by, points, max_builds, only, progress }.run(shown)?;
-    let dropped_early = tried.iter().filter(|tried| tried.is_forecast).count();
+    let dropped_early = tried.iter().filter(|tried| tried.is_forecast()).count();
 
     let legal = tried.iter().filter(|tried| tried.score.is_some()).count();
     let is_small = legal * field.enemies.len() <= FEW_FIGHTS;

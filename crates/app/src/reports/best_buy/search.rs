@@ -28,8 +28,6 @@ pub struct Tried {
     pub build: Build,
     /// `None` if it is not legal as it stands.
     pub score: Option<Score>,
-    /// Its score is a forecast from one fight.
-    pub is_forecast: bool,
     /// The ids of its options, in the order that they were bought.
     options: Vec<Arc<str>>,
     /// The build that it was grown from, by its last option.
@@ -40,9 +38,12 @@ pub struct Tried {
 }
 
 impl Tried {
-    fn new(build: Build, score: Option<(Score, bool)>, options: Vec<Arc<str>>, parent: Option<usize>) -> Self {
-        let is_forecast = score.as_ref().is_some_and(|score| score.1);
-        Self { build, score: score.map(|score| score.0), is_forecast, options, parent, is_idle: false, is_grown: false }
+    fn new(build: Build, score: Option<Score>, options: Vec<Arc<str>>, parent: Option<usize>) -> Self {
+        Self { build, score, options, parent, is_idle: false, is_grown: false }
+    }
+
+    pub fn is_forecast(&self) -> bool {
+        self.score.as_ref().is_some_and(|score| score.only_fought.is_some())
     }
 }
 
@@ -85,22 +86,29 @@ pub fn ranked(tried: &[Tried], ranking: Ranking) -> Vec<usize> {
 }
 
 impl Search<'_> {
-    /// Returns whether the score is only a forecast.
-    fn score(&self, build: &Build, parent: Option<&Score>, effect: Option<&Effect>) -> Option<(Score, bool)> {
+    /// It is only a forecast if the `effect` of the build's last option is known.
+    fn score(&self, build: &Build, parent: Option<&Score>, effect: Option<&Effect>) -> Option<Score> {
         let unit = self.shop.field(build).ok().filter(|_| !build.is_unfinished)?;
         let Some((effect, parent)) = effect.zip(parent).filter(|_| self.field.enemies.len() > 1) else {
-            return Some((self.field.score(&unit, Budget::ROUGH, parent), false));
+            return Some(self.field.score(&unit, Budget::ROUGH, parent, None));
         };
         let enemy = effect.telling_enemy(parent);
         let found = self.field.fight(&unit, &self.field.enemies[enemy], Budget::ROUGH, None);
-        Some((effect.forecast(parent, enemy, found), true))
+        Some(effect.forecast(parent, enemy, found))
+    }
+
+    /// Fights the enemies that were only forecast.
+    fn complete(&self, tried: &Tried) -> Option<Score> {
+        let (unit, forecast) = (self.shop.field(&tried.build).ok()?, tried.score.as_ref()?);
+        let fought = forecast.only_fought.map(|enemy| (enemy, forecast.each[enemy]));
+        Some(self.field.score(&unit, Budget::ROUGH, Some(forecast), fought))
     }
 
     /// Notes what a build's score says of the option that it added.
     fn learn(tried: &mut [Tried], place: usize, effects: &mut Effects) {
         let Some((parent, option)) = tried[place].parent.zip(tried[place].options.last().cloned()) else { return };
         let Some((with, without)) = tried[place].score.as_ref().zip(tried[parent].score.as_ref()) else { return };
-        if !tried[place].is_forecast {
+        if !tried[place].is_forecast() {
             effects.insert(option, Effect::between(without, with));
         }
         tried[place].is_idle = with.fights_as(without);
@@ -115,18 +123,14 @@ impl Search<'_> {
     ) -> Vec<usize> {
         loop {
             let chosen = choose(tried);
-            let due: BTreeSet<usize> = chosen.iter().copied().filter(|&place| tried[place].is_forecast).collect();
+            let due: BTreeSet<usize> = chosen.iter().copied().filter(|&place| tried[place].is_forecast()).collect();
             if due.is_empty() || !self.progress.goes_on() {
                 return chosen;
             }
             let due: Vec<usize> = due.into_iter().collect();
-            let scores: Vec<_> = due
-                .par_iter()
-                .with_max_len(1)
-                .map(|&place| self.score(&tried[place].build, tried[place].score.as_ref(), None))
-                .collect();
+            let scores: Vec<_> = due.par_iter().with_max_len(1).map(|&place| self.complete(&tried[place])).collect();
             for (place, score) in due.into_iter().zip(scores) {
-                (tried[place].score, tried[place].is_forecast) = (score.map(|score| score.0), false);
+                tried[place].score = score;
                 Self::learn(tried, place, effects);
             }
         }
@@ -175,24 +179,34 @@ impl Search<'_> {
         })
     }
 
-    /// Takes each option in turn out of a build, so that another can be tried in its place. Returns the places of
-    /// the builds that are left, which are added if they are new.
+    /// Takes options out of a build, so that another can be tried in their place: each by itself, and then the two and
+    /// the three that are missed least. Returns the places of the builds that are left, which are added if they are new.
     fn trim(&self, tried: &mut Vec<Tried>, place: usize, keys: &mut HashMap<Vec<String>, usize>) -> Vec<usize> {
         let options = tried[place].options.clone();
-        let without = |left_out: usize| {
-            let rest = [&options[..left_out], &options[left_out + 1..]].concat();
-            let build = self.rebuild(&rest)?;
-            let score = (!keys.contains_key(&build.key)).then(|| self.score(&build, tried[place].score.as_ref(), None));
-            Some(Tried::new(build, score.flatten(), rest, None))
+        let mut without = |tried: &mut Vec<Tried>, sets: Vec<&[Arc<str>]>| -> Vec<Option<usize>> {
+            let trim = |left_out: &[Arc<str>]| {
+                let rest: Vec<_> = options.iter().filter(|option| !left_out.contains(option)).cloned().collect();
+                let build = self.rebuild(&rest)?;
+                let is_new = !keys.contains_key(&build.key);
+                let score = is_new.then(|| self.score(&build, tried[place].score.as_ref(), None));
+                Some(Tried::new(build, score.flatten(), rest, None))
+            };
+            let trimmed: Vec<Option<Tried>> = sets.into_par_iter().with_max_len(1).map(trim).collect();
+            let mut add = |trimmed: Tried| {
+                *keys.entry(trimmed.build.key.clone()).or_insert_with(|| {
+                    tried.push(trimmed);
+                    tried.len() - 1
+                })
+            };
+            trimmed.into_iter().map(|trimmed| trimmed.map(&mut add)).collect()
         };
-        let trimmed: Vec<Tried> = (0..options.len()).into_par_iter().with_max_len(1).filter_map(without).collect();
-        let add = |trimmed: Tried| {
-            *keys.entry(trimmed.build.key.clone()).or_insert_with(|| {
-                tried.push(trimmed);
-                tried.len() - 1
-            })
-        };
-        trimmed.into_iter().map(add).collect()
+        let singles = without(tried, options.chunks(1).collect());
+        let merit = |place: Option<usize>| Some(tried[place?].score.as_ref()?.merit(self.ranking));
+        let mut least_missed: Vec<_> = singles.iter().map(|&single| merit(single)).zip(options.clone()).collect();
+        least_missed.sort_by(|one, other| other.cmp(one));
+        let least_missed: Vec<Arc<str>> = least_missed.into_iter().map(|(_, option)| option).collect();
+        let several = without(tried, [2, 3].into_iter().filter_map(|count| least_missed.get(..count)).collect());
+        singles.into_iter().chain(several).flatten().collect()
     }
 
     /// Returns the builds that it has tried, and whether those are all that there are. None of those that `shown`
@@ -206,9 +220,9 @@ impl Search<'_> {
 
     fn grow(&self, effects: &mut Effects) -> Result<(Vec<Tried>, bool), Problem> {
         let build = self.shop.start()?;
-        let score = self.field.score(&*self.shop.field(&build)?, Budget::ROUGH, None);
+        let score = self.field.score(&*self.shop.field(&build)?, Budget::ROUGH, None, None);
         let mut keys = HashMap::from([(build.key.clone(), 0)]);
-        let mut tried = vec![Tried::new(build, Some((score, false)), vec![], None)];
+        let mut tried = vec![Tried::new(build, Some(score), vec![], None)];
         let (mut seen, mut trimmed) = (HashSet::<BTreeSet<Arc<str>>>::new(), HashSet::new());
         // So many are grown from each list, and so many had been tried when they were last chosen.
         let (mut each, mut before) = (1, 0);
@@ -228,7 +242,7 @@ impl Search<'_> {
             // The best build that has been grown may still gain by a swap.
             let best = ranked(&tried, self.ranking).into_iter().take(5);
             let best = best.filter(|&place| tried[place].is_grown).find(|&place| trimmed.insert(place));
-            if let Some(best) = best.filter(|&best| tried.len() + tried[best].options.len() <= self.max_builds) {
+            if let Some(best) = best.filter(|&best| tried.len() + tried[best].options.len() + 2 <= self.max_builds) {
                 let left = self.trim(&mut tried, best, &mut keys);
                 parents.extend(self.settle(&mut tried, effects, |_| left.clone()));
             }

@@ -40,13 +40,8 @@ pub struct Figures {
     pub points_lost: f64,
     /// The most by which a chance may be out: what was not followed or, if it was sampled, half of its 95% interval.
     pub error: f64,
-}
-
-impl Figures {
-    /// A first look that is weighed leaves out less than this.
-    pub fn is_sampled(&self) -> bool {
-        self.error > 0.01
-    }
+    #[serde(skip)]
+    pub is_sampled: bool,
 }
 
 #[derive(Clone)]
@@ -54,6 +49,8 @@ pub struct Score {
     pub mean: Figures,
     /// By enemy.
     pub each: Vec<Figures>,
+    /// The one enemy that was fought, if the rest is only a forecast.
+    pub only_fought: Option<usize>,
 }
 
 impl Score {
@@ -65,8 +62,9 @@ impl Score {
             points_won: mean(|own| own.points_won),
             points_lost: mean(|own| own.points_lost),
             error: mean(|own| own.error),
+            is_sampled: each.iter().any(|own| own.is_sampled),
         };
-        Self { mean, each }
+        Self { mean, each, only_fought: None }
     }
 
     /// As a whole number, so that builds which differ only by rounding are equal.
@@ -113,6 +111,7 @@ impl Field<'_> {
             survives: (1.0 - guest.copied().unwrap_or(own.destroyed + own.caught)).max(0.0),
             points_won: end.b_points_lost,
             points_lost: end.a_points_lost,
+            is_sampled: matches!(odds.method, Method::Simulated { .. }),
             error: match odds.method {
                 Method::Exact { dropped } => dropped,
                 Method::Simulated { trials, .. } => rankfile_odds::Z_95 / 2.0 / (trials as f64).sqrt(),
@@ -120,11 +119,21 @@ impl Field<'_> {
         }
     }
 
-    /// A fight that had to be sampled for a `similar` build is sampled at once.
-    pub fn score(&self, unit: &Unit, budget: Budget, similar: Option<&Score>) -> Score {
+    /// A fight that had to be sampled for a `similar` build is sampled at once. `fought` is one that need not be
+    /// fought again.
+    pub fn score(
+        &self,
+        unit: &Unit,
+        budget: Budget,
+        similar: Option<&Score>,
+        fought: Option<(usize, Figures)>,
+    ) -> Score {
         let fight = |(place, enemy): (usize, &Arc<Unit>)| {
-            let is_large = similar.is_some_and(|similar| similar.each[place].is_sampled());
-            self.fight(unit, enemy, budget, is_large.then_some(QUICK_TRIALS))
+            let is_large = similar.is_some_and(|similar| similar.each[place].is_sampled);
+            match fought {
+                Some((known, figures)) if known == place => figures,
+                _ => self.fight(unit, enemy, budget, is_large.then_some(QUICK_TRIALS)),
+            }
         };
         Score::of(self.enemies.iter().enumerate().map(fight).collect())
     }

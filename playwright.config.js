@@ -1,9 +1,5 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { defineConfig } from '@playwright/test';
-
-const folders = (process.env.PATH ?? '').split(delimiter);
-const candidates = ['chromium', 'chromium-browser'].flatMap((name) => folders.map((folder) => join(folder, name)));
+import { installed } from './browser-tests/programs.js';
 
 export default defineConfig({
   testDir: 'browser-tests',
@@ -17,7 +13,7 @@ export default defineConfig({
     actionTimeout: 30_000,
     screenshot: 'only-on-failure',
     launchOptions: {
-      executablePath: process.env.CHROMIUM ?? candidates.find(existsSync),
+      executablePath: process.env.CHROMIUM ?? installed('chromium', 'chromium-browser'),
       args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-sync'],
     },
   },

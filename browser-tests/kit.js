@@ -2,14 +2,15 @@
 
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
 
 const PROGRAM = resolve(process.env.RANKFILE ?? join(process.env.CARGO_TARGET_DIR ?? 'target', 'debug/rankfile'));
 
-class Server {
+export class Server {
   constructor(folder) {
     this.folder = folder;
     mkdirSync(folder, { recursive: true });
@@ -125,6 +126,50 @@ export async function dropFile(page, zone, name, text) {
     [name, text],
   );
   await zone.dispatchEvent('drop', { dataTransfer });
+}
+
+/** Fails on any serious fault of accessibility in the page as it stands. */
+export async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(' ')}`)).toEqual([]);
+}
+
+export const labelled = (place, name) => place.getByLabel(name, { exact: true });
+export const region = (page, name) => page.getByRole('region', { name, exact: true });
+export const goTo = (page, name) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
+
+/** The headline, once it is that of the question as it now stands. */
+export async function headline(page) {
+  await expect(page.locator('.headline')).toHaveAttribute('data-state', 'fresh');
+  return page.locator('.headline .gist').textContent();
+}
+
+export async function keepCatalogue(server, name, text) {
+  const request = {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ name, text }),
+  };
+  expect((await fetch(new URL('/api/catalogues/add', server.address), request)).status).toBe(200);
+  server.write(name, text);
+}
+
+/** In the open list of units. */
+export async function pickFrom(page, from, name) {
+  const list = page.getByRole('dialog');
+  await labelled(list, 'From').selectOption({ label: from });
+  await list
+    .locator('.offers button')
+    .filter({ has: page.getByText(name, { exact: true }) })
+    .first()
+    .click();
+}
+
+/** Returns the text of the file that a button gives. */
+export async function downloaded(page, name) {
+  const [file] = await Promise.all([page.waitForEvent('download'), press(page, name)]);
+  return readFileSync(await file.path(), 'utf8');
 }
 
 export { expect };

@@ -32,11 +32,24 @@ pub struct Fault {
     pub help: Option<String>,
     /// The id of the rule that forbids an order.
     pub rule: Option<String>,
+    /// Where it is, if that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Box<FaultPlace>>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct FaultPlace {
+    /// A file, or an argument such as `--range` or `unit A`.
+    pub source: String,
+    /// From 1.
+    pub line: usize,
+    /// The message without its place.
+    pub cause: String,
 }
 
 impl Fault {
     pub fn new(kind: FaultKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), help: None, rule: None }
+        Self { kind, message: message.into(), help: None, rule: None, place: None }
     }
 
     pub fn bad(message: impl Into<String>) -> Self {
@@ -62,7 +75,12 @@ impl Fault {
 
 impl From<Problem> for Fault {
     fn from(problem: Problem) -> Self {
-        Self { help: problem.hint().map(String::from), ..Self::bad(problem.to_string()) }
+        let place = problem.place().map(|(source, line)| FaultPlace {
+            source: source.into(),
+            line,
+            cause: problem.cause().into(),
+        });
+        Self { place: place.map(Box::new), help: problem.hint().map(String::from), ..Self::bad(problem.to_string()) }
     }
 }
 

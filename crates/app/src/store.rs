@@ -42,9 +42,10 @@ pub struct Listed {
 pub enum Shelf {
     Army,
     HouseRules,
+    Catalogue,
 }
 
-/// An army or a set of house rules, as the text of its file.
+/// An army, a set of house rules or a catalogue, as the text of its file.
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct Kept {
     pub name: String,

@@ -20,6 +20,15 @@ mod sheet;
 mod text;
 mod text_list;
 
+#[doc(hidden)]
+pub use self::{
+    battlescribe::CatalogueUnit,
+    files::catalogues::{CatalogueFile, catalogues_in},
+    reader::{
+        editor::{ArmyDraft, ArmySheet, OpenedArmy, UnitChange, UnitDraft, UnitSheet, stats_of},
+        opened::Opened,
+    },
+};
 pub use self::{
     files::{
         Files,

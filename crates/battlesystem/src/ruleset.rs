@@ -34,10 +34,7 @@ static BUILT_IN: LazyLock<Arc<Ruleset>> = LazyLock::new(|| {
     let mut rules =
         Ruleset { shared: Arc::new(shared::Ruleset::new(&GAME)), hits: [0; 12], charisma: vec![], gear: vec![] };
     rules.shared_mut().recipe_mut().built_in = Ruleset::NAME.into();
-    let source = Source::new(
-        Ruleset::NAME,
-        concat!(include_str!("../data/battlesystem.toml"), include_str!("../data/sources.toml")),
-    );
+    let source = Source::new(Ruleset::NAME, Ruleset::TEXT);
     rules.lay(&source).unwrap_or_else(|problem| unreachable!("the tests load it: {problem}"));
     Arc::new(rules)
 });
@@ -103,6 +100,8 @@ impl Deref for Ruleset {
 
 impl Ruleset {
     pub const NAME: &str = "battlesystem";
+    /// The built-in file.
+    pub const TEXT: &str = concat!(include_str!("../data/battlesystem.toml"), include_str!("../data/sources.toml"));
 
     pub fn built_in() -> Arc<Self> {
         BUILT_IN.clone()

@@ -41,6 +41,8 @@ pub struct Source {
 #[error("{message}")]
 pub struct Problem {
     message: String,
+    /// The bytes at the start of the message that say where the fault is.
+    prefix: usize,
     help: Option<String>,
     place: Option<Box<Place>>,
 }
@@ -71,7 +73,7 @@ impl SourceCode for Place {
 
 impl Problem {
     pub fn new(message: impl AsRef<str>) -> Self {
-        Self { message: printable(message.as_ref()), help: None, place: None }
+        Self { message: printable(message.as_ref()), prefix: 0, help: None, place: None }
     }
 
     /// From the message of a fault in reading TOML.
@@ -82,6 +84,24 @@ impl Problem {
 
     pub fn hint(&self) -> Option<&str> {
         self.help.as_deref()
+    }
+
+    /// The message, without the place that it points at.
+    #[doc(hidden)]
+    pub fn cause(&self) -> &str {
+        &self.message[self.prefix..]
+    }
+
+    /// The name of the source that it points at, and the line there from 1.
+    #[doc(hidden)]
+    pub fn place(&self) -> Option<(&str, usize)> {
+        self.place.as_ref().map(|place| (place.name.as_str(), place.line + 1))
+    }
+
+    /// In characters, from 0.
+    #[doc(hidden)]
+    pub fn column(&self) -> Option<usize> {
+        self.place.as_ref().map(|place| place.column)
     }
 
     pub fn with_help(self, help: impl AsRef<str>) -> Self {
@@ -109,7 +129,8 @@ impl Problem {
         let excerpt = format!("{before}{fault}{after} ");
         let span = before.len()..before.len() + fault.len().max(1);
         let span = span.start..excerpt.ceil_char_boundary(span.end);
-        Self { message, place: Some(Box::new(Place { name, line, column, excerpt, span })), ..self }
+        let prefix = message.len() - self.message.len();
+        Self { message, prefix, place: Some(Box::new(Place { name, line, column, excerpt, span })), ..self }
     }
 
     /// Names the file when no one place in it is at fault.

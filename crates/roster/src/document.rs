@@ -22,6 +22,8 @@ pub struct Header {
     pub name: String,
     pub game_system_id: String,
     pub game_system_name: String,
+    /// It only holds what other catalogues link to.
+    pub is_a_library: bool,
 }
 
 impl Header {
@@ -37,6 +39,7 @@ impl Header {
             kind,
             id: root.get("id").into(),
             name: root.get("name").into(),
+            is_a_library: root.get("library") == "true",
             game_system_id: root.get(if is_system { "id" } else { "gameSystemId" }).into(),
             game_system_name: root.get(if is_system { "name" } else { "gameSystemName" }).into(),
         }

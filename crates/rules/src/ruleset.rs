@@ -138,7 +138,8 @@ impl Ruleset {
     }
 
     /// The entries of those of its books that pass a test of their names.
-    fn texts_of_books(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<RuleText> {
+    #[doc(hidden)]
+    pub fn texts_of_books(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<RuleText> {
         let books = self.books().into_iter().filter(|book| is_wanted(book));
         books.filter_map(|book| self.warhammer()?.texts_of_book(&book).ok()).flatten().collect()
     }
@@ -190,6 +191,32 @@ impl Ruleset {
         let rules =
             self.warhammer().ok_or_else(|| Problem::new(format!("`{carried}` is no part of {}", self.name())))?;
         carried.resolve(rules, seat)
+    }
+
+    /// Whether a user's file defines the weapon, armour or rule of that name.
+    #[doc(hidden)]
+    pub fn is_the_users_own(&self, name: &str) -> bool {
+        match &self.0 {
+            GameRules::Warhammer(rules) => {
+                rules.item(name, Seat::OnFoot).is_some_and(|item| rules.is_the_users_own(&item.id))
+            }
+            GameRules::Battlesystem(rules) => {
+                rules.gear_named(name).is_some_and(|gear| gear.id.layer() != battlesystem::Ruleset::NAME)
+            }
+        }
+    }
+
+    /// The texts of the files that it is made of, from the last laid to the first. `book` is one more built-in layer.
+    #[doc(hidden)]
+    pub fn files(&self, book: Option<&str>) -> Vec<String> {
+        let built_in = match self.recipe().built_in.as_str() {
+            _ if self.is_battlesystem() => vec![],
+            "bonepile" => vec!["bonepile", "8th", Self::CORE],
+            name => vec![name, Self::CORE],
+        };
+        let built_in = book.into_iter().chain(built_in).filter_map(warhammer::Ruleset::built_in_text);
+        let own = self.recipe().house_rules.iter().rev().map(|source| source.text.clone());
+        own.chain(built_in).chain(self.is_battlesystem().then(|| battlesystem::Ruleset::TEXT.into())).collect()
     }
 
     /// The gear of Battlesystem.

@@ -198,5 +198,6 @@ fn key_of(shelf: Shelf) -> &'static str {
     match shelf {
         Shelf::Army => "army",
         Shelf::HouseRules => "house rules",
+        Shelf::Catalogue => "catalogue",
     }
 }

@@ -10,6 +10,7 @@ export class Fault extends Error {
     super(answer.message);
     this.help = answer.help;
     this.rule = answer.rule;
+    this.place = answer.place;
     this.status = status;
   }
 }

@@ -53,8 +53,14 @@ export function select(choices, value) {
 
 /** @param {string} title @param {...(Child | Child[])} children */
 export function dialog(title, ...children) {
-  const close = button('Close', () => element.close());
-  const element = h('dialog', { ariaLabel: title }, h('div', 'stack', ...children, h('div', {}, close)));
+  /** @type {HTMLElement} */
+  const head = h(
+    'div',
+    'row middle title',
+    h('h2', 'grow', title),
+    button('Close', () => element.close()),
+  );
+  const element = h('dialog', { ariaLabel: title }, h('div', 'stack', head, ...children));
   element.addEventListener('close', () => element.remove());
   document.body.append(element);
   element.showModal();
@@ -64,4 +70,31 @@ export function dialog(title, ...children) {
 /** @param {string} text */
 export function sentence(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {number} number @param {string} noun */
+export function count(number, noun) {
+  return `${Math.round(100 * number) / 100} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+/** A part of a drawing. @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
+export function shape(tag, attributes, ...children) {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/** Makes some controls again. The focus goes back to the one with the same `data-key`. @param {Element} place @param {() => unknown} remake */
+export function keepingFocus(place, remake) {
+  const before = document.activeElement;
+  const wasInside = place.contains(before);
+  remake();
+  if (!wasInside || !(before instanceof HTMLElement) || before === document.activeElement) return;
+  const twin = before.isConnected
+    ? before
+    : place.querySelector(`[data-key="${CSS.escape(before.dataset.key ?? '')}"]`);
+  if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
+  if (twin instanceof HTMLInputElement && before instanceof HTMLInputElement && twin.type === 'text')
+    twin.setSelectionRange(before.selectionStart, before.selectionEnd);
 }

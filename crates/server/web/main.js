@@ -2,16 +2,16 @@
 
 /** @import { Visit } from './library.js' */
 import { address, ask } from './api.js';
-import { armies } from './armies.js';
+import { armies } from './army/index.js';
 import { fill, h } from './dom.js';
 import { game } from './game.js';
 import { games } from './games.js';
-import { houseRules } from './house-rules.js';
+import { houseRules } from './rules/house-rules.js';
 import { newGame } from './new-game.js';
-import { odds } from './odds.js';
+import { odds } from './odds/index.js';
 import { fault } from './page.js';
 import { review } from './review.js';
-import { rules, showRule } from './rules.js';
+import { rules, showRule } from './rules/search.js';
 
 /** Each with the tab that it stands under. @type {Map<string, [(visit: Visit) => Promise<HTMLElement>, string]>} */
 const SECTIONS = new Map([
@@ -31,6 +31,7 @@ let visit = new AbortController();
 async function show() {
   visit.abort();
   visit = new AbortController();
+  document.querySelectorAll('dialog').forEach((own) => own.close());
   const [{ path, params }, { signal }] = [address(), visit];
   const key = params.get('key');
   if (key) {

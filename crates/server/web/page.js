@@ -2,9 +2,10 @@
 
 /** @import { Schema } from './api.js' */
 import { link } from './api.js';
+import { lossesChart, scaleOf } from './chart.js';
 import { drawing, fill, h, sentence } from './dom.js';
 
-/** A click on it shows the rule in place: see rules.js. @param {string} id */
+/** A click on it shows the rule in place: see rules/search.js. @param {string} id */
 export function ruleLink(id) {
   return h('a', { className: 'rule', href: link('rules', { q: id }) }, id);
 }
@@ -13,7 +14,38 @@ export function ruleLink(id) {
 export function fault(error) {
   const { message, help, rule } = /** @type {Partial<Schema['Fault']>} */ (error);
   const parts = [sentence(message ?? String(error)), ' ', rule && ruleLink(rule)];
-  return h('p', { className: 'fault', role: 'alert' }, parts, help && h('span', 'aside', sentence(help)));
+  // Advice on a command or a flag is for the terminal.
+  const advice = help && !/`rankfile |--[a-z]/.test(help) && h('span', 'aside', sentence(help));
+  return h('p', { className: 'fault', role: 'alert' }, parts, advice);
+}
+
+let marks = 0;
+
+/**
+ * Shows a fault at its control, or in `elsewhere` if it has none. It takes the place of any that `form` showed before.
+ * @param {Element} form @param {Element | null | undefined} control @param {unknown} error @param {Element} elsewhere
+ * @param {string} [inner] Selects the parts that look after their own faults.
+ */
+export function mark(form, control, error, elsewhere, inner = ':not(*)') {
+  const own = (/** @type {string} */ selector) => {
+    const others = new Set(form.querySelectorAll(`:scope ${inner}`));
+    return [...form.querySelectorAll(selector)].filter((element) => !others.has(element));
+  };
+  own('.field-fault').forEach((old) => old.remove());
+  for (const old of own('[aria-invalid]'))
+    for (const name of ['aria-invalid', 'aria-describedby']) old.removeAttribute(name);
+  fill(elsewhere, Boolean(error) && !control && fault(error));
+  if (!error || !control) return;
+  const message = Object.assign(fault(error), { id: `fault-${(marks += 1)}`, className: 'fault field-fault' });
+  control.setAttribute('aria-invalid', 'true');
+  control.setAttribute('aria-describedby', message.id);
+  control
+    .closest('.row, .stats, .chips, .chart, .field')
+    ?.closest('.row, .stats, .chips, .chart, .stack > *')
+    ?.after(message);
+  if (!message.parentNode) elsewhere.append(message);
+  for (let fold = control.closest('details'); fold; fold = fold.parentElement?.closest('details') ?? null)
+    fold.open = true;
 }
 
 /** Does some work, and shows in `place` why it failed if it does. @param {Element} place @param {() => unknown} work */
@@ -47,7 +79,7 @@ export function table([header = [], ...rows]) {
     h(
       'tr',
       {},
-      header.map((entry) => h('th', {}, entry.text)),
+      header.map((entry) => h(entry.text ? 'th' : 'td', {}, entry.text)),
     ),
   );
   const body = h(
@@ -55,11 +87,11 @@ export function table([header = [], ...rows]) {
     {},
     rows.map((row) => h('tr', {}, row.map(cell))),
   );
-  return h('div', 'scroll', h('table', {}, head, body));
+  return h('div', { className: 'scroll', tabIndex: 0 }, h('table', {}, head, body));
 }
 
-/** @param {Schema['Block']} own */
-function block(own) {
+/** @param {Schema['Block']} own @param {import('./chart.js').Scale} scale */
+function block(own, scale) {
   switch (own.kind) {
     case 'gap':
       return null;
@@ -88,6 +120,7 @@ function block(own) {
     case 'table':
       return table(own.rows);
     case 'losses':
+      return lossesChart(own.text, own.losses, scale);
     case 'figure':
       return h('figure', {}, drawing(own.svg));
     default:
@@ -95,9 +128,21 @@ function block(own) {
   }
 }
 
+/** Reports that stand side by side, with their charts on one scale. @param {Schema['Page'][]} all */
+export function pages(all) {
+  const scale = scaleOf(all.flat().flatMap((own) => (own.kind === 'losses' ? [own.losses] : [])));
+  return all.map((blocks) =>
+    h(
+      'div',
+      {},
+      blocks.map((own) => block(own, scale)),
+    ),
+  );
+}
+
 /** @param {Schema['Page']} blocks */
 export function page(blocks) {
-  return h('div', {}, blocks.map(block));
+  return pages([blocks])[0];
 }
 
 /** @param {Schema['Told']} event */

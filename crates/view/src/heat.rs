@@ -23,8 +23,8 @@ const LEGIBLE: f64 = 26.0;
 /// The target is seen from the shooters' side, with its front rank nearest. Shots that roll to hit fall on no base in
 /// particular, so for those only the losses are drawn with any meaning.
 pub fn heat_map(odds: &ShotOdds, target_bases: &TargetBases, name: &str, title: &str, ignored: &[String]) -> String {
-    let (bases, floor) = bases(odds, target_bases, WIDTH, TOP);
     let hottest = hottest(odds);
+    let (bases, floor) = bases(odds, target_bases, WIDTH, TOP, &|chance| chance / hottest);
     let tallest = odds.losses.iter().fold(0.0, |max: f64, &chance| max.max(chance));
     let (notes, depth) = footnotes(ignored, floor + 310.0);
     let legend = match odds.heat {
@@ -47,8 +47,9 @@ pub fn heat_map(odds: &ShotOdds, target_bases: &TargetBases, name: &str, title: 
     sheet(title, depth, &body)
 }
 
+/// A shade means the same chance in every such figure, so that two can stand side by side.
 pub fn heat_figure(odds: &ShotOdds, target_bases: &TargetBases) -> String {
-    let (bases, floor) = bases(odds, target_bases, PANEL, 36.0);
+    let (bases, floor) = bases(odds, target_bases, PANEL, 36.0, &f64::sqrt);
     let body = html! {
         text y="16" font-weight="bold" font-size="14" { "The chance that each base is hit" }
         (bases)
@@ -62,7 +63,13 @@ fn hottest(odds: &ShotOdds) -> f64 {
 }
 
 /// In the middle of a width and from a height downwards, with the height that they and their caption reach.
-fn bases(odds: &ShotOdds, target_bases: &TargetBases, width: f64, top: f64) -> (Markup, f64) {
+fn bases(
+    odds: &ShotOdds,
+    target_bases: &TargetBases,
+    width: f64,
+    top: f64,
+    shade_of: &dyn Fn(f64) -> f64,
+) -> (Markup, f64) {
     let corners = target_bases.outline.corners().into_iter().chain(odds.aim);
     let (low, high) = corners.fold((Point::MAX, Point::MIN), |(low, high), corner| (low.min(corner), high.max(corner)));
     let scale = (Point::new(width - 2.0 * MARGIN, DEPTH) / (high - low)).min_element().min(LARGEST_SCALE);
@@ -70,11 +77,10 @@ fn bases(odds: &ShotOdds, target_bases: &TargetBases, width: f64, top: f64) -> (
         Point::new(width / 2.0 + (at.x - (low.x + high.x) / 2.0) * scale, top + (high.y - at.y) * scale).map(round)
     };
     let floor = round(top + (high.y - low.y) * scale + 34.0);
-    let hottest = hottest(odds);
     let bases = html! {
         @for (index, stand) in target_bases.stands.iter().enumerate() {
             @let (chance, size) = (odds.heat.as_ref().map(|heat| heat[index]), (stand.base.half * 2.0 * scale).map(round));
-            @let (middle, shade) = (place(stand.base.centre), chance.unwrap_or(0.0) / hottest);
+            @let (middle, shade) = (place(stand.base.centre), shade_of(chance.unwrap_or(0.0)));
             rect x=(round(middle.x - size.x / 2.0)) y=(round(middle.y - size.y / 2.0)) width=(size.x) height=(size.y) fill="#a81f1f" fill-opacity=(round(0.03 + 0.92 * shade))
                 stroke=(if stand.member == Member::Troops { "#999" } else { "#111" }) stroke-width=(if stand.member == Member::Troops { 0.7 } else { 2.0 }) {
                 @if let Some(chance) = chance { title { (percent(chance)) } }

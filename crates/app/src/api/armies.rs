@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use rankfile_armies::{EXAMPLE_FILES, Files, Reader, UnitForms, write_army};
+use rankfile_armies::{CatalogueFile, EXAMPLE_FILES, Files, Reader, UnitForms, write_army};
 use rankfile_kernel::{Source, setup::MAX_UNITS};
 use rankfile_rules::Ruleset;
 use schemars::JsonSchema;
@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Given, Nothing};
 use crate::{
-    fault::Fault,
-    session::{App, Caller},
+    fault::{Fault, FaultKind},
+    session::{App, Caller, locked},
     store::{Kept, Shelf},
 };
 
@@ -37,9 +37,10 @@ pub struct Library {
     rulesets: Vec<BuiltIn>,
     scenarios: Vec<&'static str>,
     is_host: bool,
-    /// These two are empty for anyone but the host.
+    /// These three are empty for anyone but the host.
     armies: Vec<Kept>,
     house_rules: Vec<Kept>,
+    catalogues: Vec<CatalogueFile>,
 }
 
 fn examples(folder: &str) -> impl Iterator<Item = &'static str> {
@@ -69,6 +70,7 @@ pub fn library(app: &Arc<App>, caller: &Caller, _: Nothing) -> Result<Library, F
         is_host: caller.is_host,
         armies,
         house_rules,
+        catalogues: app.catalogues(caller)?.listed.clone(),
     })
 }
 
@@ -158,6 +160,16 @@ pub fn shelf_name(name: &str) -> Result<String, Fault> {
     name.map(String::from).ok_or_else(|| Fault::bad(format!("give it a name of up to {LONGEST_NAME} letters")))
 }
 
+/// `replaces` is the text that the caller expects to replace, which is empty if it expects none.
+pub fn keep_in_place_of(app: &App, shelf: Shelf, kept: Kept, replaces: Option<String>) -> Result<Kept, Fault> {
+    let _alone = locked(&app.keeping);
+    let old = app.store.kept(shelf)?.into_iter().find(|old| old.name == kept.name);
+    if old.zip(replaces).is_some_and(|(old, seen)| old.text != seen && old.text != kept.text) {
+        return Err(Fault::new(FaultKind::Stale, format!("something else is kept as {} by now", kept.name)));
+    }
+    app.store.keep(shelf, &kept).map(|()| kept)
+}
+
 pub fn keep(app: &Arc<App>, caller: &Caller, army: ArmyToRead) -> Result<Kept, Fault> {
     let name = shelf_name(&army.name)?;
     let rules = army.rules.name.clone();
@@ -174,5 +186,9 @@ pub struct Discard {
 }
 
 pub fn discard(app: &Arc<App>, _: &Caller, Discard { shelf, name }: Discard) -> Result<Nothing, Fault> {
-    app.store.discard(shelf, &name).map(|()| Nothing {})
+    app.store.discard(shelf, &name)?;
+    if matches!(shelf, Shelf::Catalogue) {
+        app.forget_the_catalogues();
+    }
+    Ok(Nothing {})
 }

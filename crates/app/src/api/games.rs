@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rankfile_armies::{Reader, read_scenario};
+use rankfile_armies::read_scenario;
 use rankfile_kernel::order::Pending;
 use rankfile_players::PlayerKind;
 use rankfile_rules::{Army, Game, Record, Setup};
@@ -69,12 +69,12 @@ fn add(app: &App, game: &Game, record: &Record, Seating { opponent, real_dice }:
 
 pub fn new(
     app: &Arc<App>,
-    _: &Caller,
+    caller: &Caller,
     Battle { rules, armies: [a, b], scenario, seating }: Battle,
 ) -> Result<Which, Fault> {
-    let rules = rules.rules()?;
+    let (given, rules) = (&rules, rules.rules()?);
     let army = |own: Given| -> Result<Army, Fault> {
-        Ok(Reader::among(rules.clone(), Given::files([&own])?).army(own.name.as_ref())?)
+        Ok(given.context(app, caller, std::slice::from_ref(&own))?.reader().army(own.name.as_ref())?)
     };
     let (armies, scenario) = match scenario {
         // The terrain has a seed of its own, or it would give that of the dice away.

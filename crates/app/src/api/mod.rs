@@ -1,22 +1,23 @@
-//! The routes, and the files that their requests carry. No name in a request is ever a path on the disk.
+//! The routes.
 
 mod aids;
 mod armies;
+mod catalogues;
 mod description;
+mod editor;
 mod games;
+mod given;
+mod house_rules;
 mod odds;
 mod play;
 mod review;
 mod route;
 mod rules;
 mod studies;
+mod terms;
 
 use std::sync::{Arc, LazyLock};
 
-use base64::Engine;
-use rankfile_armies::{Files, read_bytes};
-use rankfile_kernel::Source;
-use rankfile_rules::Ruleset;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -24,10 +25,9 @@ use self::route::{
     Lane::{self, Long, Quick, Waiting},
     Who::{Anyone, Host, Player},
 };
-pub use self::{description::openapi, route::Route};
+pub use self::{description::openapi, given::Given, route::Route};
 use crate::{
     fault::{Fault, FaultKind},
-    reports::QueryContext,
     session::{App, Caller},
 };
 
@@ -99,7 +99,35 @@ fn all_routes() -> Vec<Route> {
             "An army's points, faults and ignored rules, and its file",
         ),
         Route::new("armies/keep", (Host, Quick), armies::keep, "Keep an army under its name"),
-        Route::new("discard", (Host, Quick), armies::discard, "Discard a kept army or set of house rules"),
+        Route::new("armies/open", (Anyone, Lane::Files), editor::open, "Any army's file, as a draft for the builder"),
+        Route::new(
+            "armies/build",
+            (Anyone, Long),
+            editor::build,
+            "A draft army's points, shares, broken limits and file",
+        ),
+        Route::new("armies/save", (Host, Long), editor::save, "Keep a draft army under its name"),
+        Route::new(
+            "units/edit",
+            (Anyone, Quick),
+            editor::edit,
+            "A draft unit after a change: its line, figures and options",
+        ),
+        Route::new(
+            "catalogues/add",
+            (Host, Lane::Files),
+            catalogues::add,
+            "Keep a catalogue, a game system or a zip of them",
+        ),
+        Route::new("catalogues/units", (Host, Quick), catalogues::units, "The units that a kept catalogue offers"),
+        Route::new("rules/edit", (Anyone, Quick), house_rules::edit, "House rules after a change, which is checked"),
+        Route::new(
+            "rules/stated",
+            (Anyone, Quick),
+            house_rules::stated,
+            "How a ruleset defines a weapon, a rule or a chart",
+        ),
+        Route::new("discard", (Host, Quick), armies::discard, "Discard a kept army, set of house rules or catalogue"),
         Route::new(
             "rules/find",
             (Anyone, Quick),
@@ -110,13 +138,13 @@ fn all_routes() -> Vec<Route> {
         Route::new(
             "rules/terms",
             (Anyone, Quick),
-            rules::terms,
+            terms::terms,
             "A ruleset's switches and numbers, and what its units may have",
         ),
         Route::new(
             "rules/keep",
             (Host, Quick),
-            rules::keep,
+            house_rules::keep,
             "Keep a ruleset, with some options changed, as house rules",
         ),
         Route::new("comparison/start", (Host, Quick), studies::start, "Start to compare two rulesets"),
@@ -163,42 +191,3 @@ fn all_routes() -> Vec<Route> {
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Nothing {}
-
-/// A file, or with neither `text` nor `base64` the built-in ruleset or example of that name.
-#[derive(Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Given {
-    name: String,
-    text: Option<String>,
-    /// Its bytes, in whatever encoding it was saved.
-    base64: Option<String>,
-}
-
-impl Given {
-    fn source(&self) -> Result<Option<Source>, Fault> {
-        let decoded =
-            self.base64.as_ref().map(|text| base64::engine::general_purpose::STANDARD.decode(text)).transpose();
-        let decoded = decoded.map_err(|error| Fault::bad(format!("{}: this is not base64: {error}", self.name)))?;
-        let bytes = decoded.as_deref().or(self.text.as_ref().map(String::as_bytes));
-        Ok(bytes.map(|bytes| read_bytes(self.name.clone(), bytes)).transpose()?)
-    }
-
-    fn files<'a>(all: impl IntoIterator<Item = &'a Self>) -> Result<Files, Fault> {
-        Ok(Files::given(all.into_iter().filter_map(|given| given.source().transpose()).collect::<Result<_, _>>()?))
-    }
-
-    fn rules(&self) -> Result<Arc<Ruleset>, Fault> {
-        Ok(Self::files([self])?.rules(&self.name)?)
-    }
-
-    fn context(&self, own_rules: [String; 2]) -> Result<QueryContext, Fault> {
-        Ok(QueryContext {
-            rules: self.rules()?,
-            files: Self::files([])?,
-            own_rules,
-            seed: 1,
-            draws: false,
-            progress: Arc::default(),
-        })
-    }
-}

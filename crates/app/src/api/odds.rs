@@ -30,15 +30,15 @@ pub struct Question<T> {
     /// The TOML of each unit's own weapons, rules and spells.
     #[serde(default)]
     own_rules: [String; 2],
-    /// The army files and catalogues that its units name, with any game system.
+    /// The army files and catalogues that its units name, with any game system. The host's kept ones need not be sent.
     #[serde(default)]
     files: Vec<Given>,
     terms: T,
 }
 
 impl<T> Question<T> {
-    fn context(&self) -> Result<QueryContext, Fault> {
-        Ok(QueryContext { files: Given::files(&self.files)?, ..self.rules.context(self.own_rules.clone())? })
+    fn context(&self, app: &App, caller: &Caller) -> Result<QueryContext, Fault> {
+        Ok(QueryContext { own_rules: self.own_rules.clone(), ..self.rules.context(app, caller, &self.files)? })
     }
 }
 
@@ -91,31 +91,39 @@ impl<T> From<Report<T>> for Answer<T> {
     }
 }
 
-pub fn fight(_: &Arc<App>, _: &Caller, asked: Question<FightArgs>) -> Result<Answer<FightFigures>, Fault> {
-    Ok(reports::odds::run(&asked.terms, &asked.context()?)?.into())
+pub fn fight(app: &Arc<App>, caller: &Caller, asked: Question<FightArgs>) -> Result<Answer<FightFigures>, Fault> {
+    Ok(reports::odds::run(&asked.terms, &asked.context(app, caller)?)?.into())
 }
 
-pub fn shoot(_: &Arc<App>, _: &Caller, asked: Question<ShootArgs>) -> Result<Answer<ShotFigures>, Fault> {
-    Ok(reports::shoot::run(&asked.terms, &asked.context()?)?.into())
+pub fn shoot(app: &Arc<App>, caller: &Caller, asked: Question<ShootArgs>) -> Result<Answer<ShotFigures>, Fault> {
+    Ok(reports::shoot::run(&asked.terms, &asked.context(app, caller)?)?.into())
 }
 
-pub fn charge(_: &Arc<App>, _: &Caller, asked: Question<ChargeArgs>) -> Result<Answer<ChargeFigures>, Fault> {
-    Ok(reports::charge::run(&asked.terms.a, &asked.terms.distance, &asked.context()?)?.into())
+pub fn charge(app: &Arc<App>, caller: &Caller, asked: Question<ChargeArgs>) -> Result<Answer<ChargeFigures>, Fault> {
+    Ok(reports::charge::run(&asked.terms.a, &asked.terms.distance, &asked.context(app, caller)?)?.into())
 }
 
-pub fn sweep(_: &Arc<App>, _: &Caller, asked: Question<Sweep>) -> Result<Answer<SweepFigures>, Fault> {
-    Ok(reports::sweep::run(&asked.terms.fight, &asked.terms.vary, &asked.context()?)?.into())
+pub fn sweep(app: &Arc<App>, caller: &Caller, asked: Question<Sweep>) -> Result<Answer<SweepFigures>, Fault> {
+    Ok(reports::sweep::run(&asked.terms.fight, &asked.terms.vary, &asked.context(app, caller)?)?.into())
 }
 
-pub fn best_buy(_: &Arc<App>, _: &Caller, asked: Question<BestBuyArgs>) -> Result<Answer<BestBuyFigures>, Fault> {
+pub fn best_buy(
+    app: &Arc<App>,
+    caller: &Caller,
+    asked: Question<BestBuyArgs>,
+) -> Result<Answer<BestBuyFigures>, Fault> {
     if asked.terms.builds.is_some_and(|builds| builds > USUAL_BUILDS) {
         return Err(Fault::bad(format!("a search here tries at most {USUAL_BUILDS} builds")));
     }
-    Ok(reports::best_buy::run(&asked.terms, &asked.context()?)?.into())
+    Ok(reports::best_buy::run(&asked.terms, &asked.context(app, caller)?)?.into())
 }
 
-pub fn matrix(_: &Arc<App>, _: &Caller, asked: Question<MatrixArgs>) -> Result<Answer<serde_json::Value>, Fault> {
-    Ok(reports::compare::matrix(asked.terms.armies.each_ref().map(|name| name.as_ref()), &asked.context()?)?
+pub fn matrix(
+    app: &Arc<App>,
+    caller: &Caller,
+    asked: Question<MatrixArgs>,
+) -> Result<Answer<serde_json::Value>, Fault> {
+    Ok(reports::compare::matrix(asked.terms.armies.each_ref().map(|name| name.as_ref()), &asked.context(app, caller)?)?
         .report
         .into())
 }

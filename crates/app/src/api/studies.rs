@@ -61,11 +61,7 @@ pub fn start(
     let job = Arc::<Job>::default();
     let to = to.rules()?;
     let names = armies.iter().map(|given| given.name.clone()).collect::<Vec<_>>();
-    let context = QueryContext {
-        files: Given::files(&armies)?,
-        progress: job.progress.clone(),
-        ..from.context(Default::default())?
-    };
+    let context = QueryContext { progress: job.progress.clone(), ..from.context(app, caller, &armies)? };
     let mut current = locked(&app.study);
     if current.as_ref().is_some_and(|job| job.is_running()) {
         return Err(Fault::busy("a comparison is running").with_help("wait for it, or cancel it"));

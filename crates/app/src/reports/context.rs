@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
-use rankfile_armies::{Files, Reader};
+use rankfile_armies::{Files, Opened, Reader};
 use rankfile_battlesystem as battlesystem;
 use rankfile_kernel::Problem;
 use rankfile_rules::{AnyUnit, Ruleset};
@@ -14,6 +14,7 @@ use rankfile_warhammer::unit::Unit;
 pub struct QueryContext {
     pub rules: Arc<Ruleset>,
     pub files: Files,
+    pub opened: Opened,
     /// The TOML of each unit's own weapons, rules and spells.
     pub own_rules: [String; 2],
     pub seed: u64,
@@ -24,7 +25,7 @@ pub struct QueryContext {
 
 impl QueryContext {
     pub(crate) fn reader(&self) -> Reader {
-        Reader::among(self.rules.clone(), self.files.clone())
+        Reader::among(self.rules.clone(), self.files.clone()).sharing(self.opened.clone())
     }
 
     fn both<T: Clone>(&self, lines: [String; 2], kind: fn(&AnyUnit) -> Option<&T>) -> Result<[T; 2], Problem> {

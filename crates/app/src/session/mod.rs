@@ -1,5 +1,6 @@
 //! The games that are being played, and what the routes share.
 
+mod catalogues;
 pub(crate) mod real_dice;
 mod table;
 
@@ -50,6 +51,9 @@ pub struct App {
     seeds: Option<Mutex<Generator>>,
     pub(crate) tables: Mutex<HashMap<String, Arc<Table>>>,
     pub(crate) study: Mutex<Option<Arc<Job>>>,
+    catalogues: Mutex<Option<Arc<catalogues::Catalogues>>>,
+    /// Held while something is kept in place of what the caller last saw.
+    pub(crate) keeping: Mutex<()>,
 }
 
 /// Long work that runs behind the page.
@@ -94,6 +98,8 @@ impl App {
             seeds,
             tables: Mutex::default(),
             study: Mutex::default(),
+            catalogues: Mutex::default(),
+            keeping: Mutex::default(),
         })
     }
 

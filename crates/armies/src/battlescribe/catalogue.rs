@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     files::Files,
-    notation::{ImportedName, Owner, System, of_another_game, other_game},
+    notation::{ImportedName, Owner, System, of_another_game, other_game, system_with_the_id},
     text::name_of,
 };
 
@@ -101,7 +101,8 @@ impl Catalogue {
         let library = Arc::new(Library::new(all).map_err(|error| problem(error, source))?);
         let broken = library.broken_links();
         if game.is_none() && !header.game_system_id.is_empty() && (!broken.is_empty() || library.lacks_categories()) {
-            return Err(in_file(ask_for("its game system, a .gst or .gstz file")));
+            let name = system_with_the_id(&header.game_system_id).map_or(String::new(), |name| format!(" ({name})"));
+            return Err(in_file(ask_for(&format!("its game system, a .gst or .gstz file{name}"))));
         }
         let (empty, force, mut entries) = start(&library).map_err(|error| problem(error, source))?;
         if let Some(name) = missing.first().filter(|_| !broken.is_empty() || entries.is_empty()) {
@@ -197,10 +198,15 @@ impl Catalogue {
         Order::new(self.empty.clone(), self.setting.clone(), vec![entry.entry.clone()])
     }
 
-    /// The unit that has this very name, if just one has. That needs no index.
+    /// The unit that has this very name, if just one has, or the second of them for `NAME [2]`. That needs no index.
     pub fn unit_named(&self, name: &str) -> Result<Option<lookup::Offer>, Problem> {
-        let wanted = plain(name);
+        let numbered = name.strip_suffix(']').and_then(|name| name.rsplit_once('['));
+        let numbered = numbered.and_then(|(name, number)| Some((name, number.parse::<usize>().ok()?.checked_sub(1)?)));
+        let wanted = plain(numbered.map_or(name, |(name, _)| name));
         let mut named: Vec<&Offer> = self.entries.iter().filter(|entry| plain(&entry.name) == wanted).collect();
+        if let Some((_, place)) = numbered {
+            named = named.into_iter().skip(place).take(1).collect();
+        }
         let has_a_visible_one = named.iter().any(|entry| !entry.hidden);
         named.retain(|entry| !entry.hidden || !has_a_visible_one);
         let [entry] = named[..] else { return Ok(None) };

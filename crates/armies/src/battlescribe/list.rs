@@ -29,6 +29,8 @@ pub struct UnitBuilders {
     pub ignored: Vec<String>,
     pub assumed: Vec<String>,
     pub breaches: Vec<String>,
+    /// The most points that it may cost, if it says.
+    pub limit: Option<f64>,
 }
 
 /// A monster's rider, or else the unit itself.
@@ -64,9 +66,8 @@ impl UnitBuilders {
         builders
             .ignored
             .extend(total.map(|total| format!("its total of {total} points, since its units add up to {sum}")));
-        let limit = system
-            .points(&list.cost_limits)
-            .filter(|&limit| limit > 0.0 && sum > limit + 0.01 && list.breaches.is_empty());
+        builders.limit = system.points(&list.cost_limits).filter(|&limit| limit > 0.0);
+        let limit = builders.limit.filter(|&limit| sum > limit + 0.01 && list.breaches.is_empty());
         builders.breaches.extend(limit.map(|limit| format!("The list costs {sum} points, and its limit is {limit}.")));
         if !system.suits(rules) && !list.game_system.is_empty() {
             let game = name_of(&list.game_system);
@@ -89,8 +90,10 @@ impl UnitBuilders {
         let force = Force { rules: known, ..force };
         for selection in &listed.selections {
             let parts = split(selection.clone(), system);
+            let shared = Some(std::sync::Arc::new(selection.clone()));
             for builder in parts.iter().flat_map(|part| unit::of_selection(part, system, &force)) {
-                self.units.push((selection.id, UnitBuilder { picks_its_width: true, ..builder }));
+                self.units
+                    .push((selection.id, UnitBuilder { picks_its_width: true, selection: shared.clone(), ..builder }));
             }
             if self.units.len() > MAX_UNITS {
                 return Err(Problem::new(format!("an army has at most {MAX_UNITS} units")));
@@ -152,6 +155,10 @@ impl Catalogue {
     /// Whether a saved roster was made from it.
     pub fn is_that_of(&self, list: &List) -> bool {
         list.forces.first().is_some_and(|force| force.catalogue_id == self.id)
+    }
+
+    pub fn offers(&self, order: &Order) -> bool {
+        std::sync::Arc::ptr_eq(&self.setting, &order.setting)
     }
 
     /// An order whose roster is the start of a list: it has a limit of points, and the size of army that goes with it.

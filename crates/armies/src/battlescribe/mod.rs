@@ -10,9 +10,11 @@ mod gather;
 mod index;
 mod list;
 pub(crate) mod lookup;
+mod menu;
 mod model;
 pub(crate) mod options;
 mod order;
+mod picks;
 mod roles;
 mod split;
 mod tree;
@@ -27,6 +29,7 @@ pub use self::{
     catalogue::Catalogue,
     list::UnitBuilders,
     lookup::Offer,
+    menu::{CatalogueUnit, UnitOption},
     options::{Reach, Route},
     order::Order,
     tree::Office,

@@ -3,8 +3,8 @@
 use rankfile_kernel::Problem;
 use rankfile_roster::{EntryRef, Kind, Offer, Selection, SelectionId};
 
-use super::{order::Order, split::inner_units, tree::Office};
-use crate::{notation::bare, text::name_of};
+use super::{menu::heading, order::Order, split::inner_units, tree::Office};
+use crate::text::name_of;
 
 /// Of options that are opened to see what is under them, for one question.
 const MAX_OPENED: usize = 400;
@@ -114,10 +114,7 @@ impl Order {
         for Route { offer, is_magic, .. } in self.routes(self.unit, Reach::None)? {
             let is_open = !offer.hidden && offer.taken == 0 && offer.max != Some(0);
             let name = offer.groups.first().filter(|_| is_magic).unwrap_or(&offer.name);
-            // Some catalogues number their groups, to keep them in order.
-            let name = bare(&name_of(
-                name.split_once(". ").filter(|(number, _)| number.parse::<u8>().is_ok()).map_or(name, |(_, name)| name),
-            ));
+            let name = heading(name);
             names.extend((is_open && names.len() < MAX_NAMED && !names.contains(&name)).then_some(name));
         }
         Ok(names)

@@ -11,10 +11,10 @@ use super::{
     split::split,
     tree::{ROOT, Tree},
     unit::{self, Force},
-    wish::Wish,
+    wish::{Strictness, Wish},
 };
 use crate::{
-    notation::{System, UnitBuilder},
+    notation::{Pick, System, UnitBuilder},
     text::{name_of, sentence_of},
 };
 
@@ -47,6 +47,7 @@ pub struct Order {
     /// The entry, and any options that make it the unit which was asked for: "Wizard", then "Master Wizard".
     pub(super) path: Vec<EntryRef>,
     /// What has been asked of it since, so that it can be ordered again in another roster.
+    pub picks: Vec<Pick>,
     pub wishes: Vec<Wish>,
     pub models: Option<u32>,
     /// How many units it stands for, as "2 models" of a war machine are two.
@@ -75,6 +76,7 @@ impl Order {
             setting,
             unit,
             path: path[..1].into(),
+            picks: vec![],
             wishes: vec![],
             models: None,
             copies: 1,
@@ -117,8 +119,19 @@ impl Order {
         Self::new(other.roster.clone(), self.setting.clone(), self.path.clone())
     }
 
-    pub fn is_of_the_same_catalogue(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.setting, &other.setting)
+    /// The same unit with all that was asked of it, added to the roster that another is in.
+    pub fn again_beside(&self, other: &Self, rules: &Ruleset) -> Result<Self, Problem> {
+        let mut order = self.beside(other)?;
+        order.take_the_picks(self.models, &self.picks)?;
+        order.fill(self.models, &self.wishes, Strictness::Exact, rules)?;
+        Ok(order)
+    }
+
+    /// Returns the names of what they take.
+    pub fn take_the_picks(&mut self, models: Option<u32>, picks: &[Pick]) -> Result<Vec<String>, Problem> {
+        (self.models, self.picks) = (models, picks.into());
+        models.filter(|_| !picks.is_empty()).map(|models| self.set_models(self.unit, models)).transpose()?;
+        picks.iter().filter_map(|pick| self.pick(pick, false).transpose()).collect()
     }
 
     pub fn system(&self) -> &'static System {
@@ -151,7 +164,7 @@ impl Order {
     }
 
     /// The selection whose number is that of a unit's models, and how many others it has.
-    fn counter(&self, unit: SelectionId) -> Result<Option<(SelectionId, u32)>, Problem> {
+    pub(super) fn counter(&self, unit: SelectionId) -> Result<Option<(SelectionId, u32)>, Problem> {
         let selection = split(self.selection(unit)?, self.system()).swap_remove(0);
         let tree = Tree::new(&selection, self.system());
         let Some(roles) = Roles::of(&tree).filter(|roles| !roles.is_a_character) else { return Ok(None) };

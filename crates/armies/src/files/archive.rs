@@ -10,7 +10,7 @@ use crate::{sheet::workbook, text::has_an_ending};
 
 const MAX_FILES: usize = 1000;
 
-fn damaged(error: impl std::fmt::Display) -> Problem {
+pub(super) fn damaged(error: impl std::fmt::Display) -> Problem {
     Problem::new(format!("the archive is damaged or cut short: {error}"))
         .with_help("download it again, or save it again")
 }

@@ -50,6 +50,13 @@ pub(crate) fn is_a_profile(clause: &str) -> bool {
     stats().next().flatten().is_some() && stats().flatten().any(|stat| stat.0 > 0)
 }
 
+/// Each characteristic of a profile, and its value.
+pub(crate) fn stats_in(clause: &str) -> Vec<(String, String)> {
+    let mut said = Said::default();
+    _ = said.add_stats(clause);
+    BATTLESYSTEM_STATS.iter().zip(said.stats).filter_map(|(&name, stat)| Some((name.into(), stat?.1.into()))).collect()
+}
+
 /// `what` is a Warhammer profile or catalogue.
 pub(crate) fn of_warhammer(what: &str, rules: &Ruleset) -> Problem {
     Problem::new(format!("this is a Warhammer {what}, and the rules are {}", rules.name()))
@@ -127,7 +134,7 @@ impl<'a> Said<'a> {
             Some(_) => return fault(text, "an engine and its crew are one figure here", "leave this out"),
             None if is(&["charisma", "cha"]) => return once(&mut self.charisma, number(text, value)?, text),
             None if is(&["radius", "command radius"]) => return once(&mut self.radius, number(text, value)?, text),
-            None if is(&["ignored"]) => {
+            None if is(&["ignored", "if defined"]) => {
                 let notes = text.split_once('(').and_then(|(_, notes)| notes.strip_suffix(')')).unwrap_or_default();
                 self.ignored.extend(notes.split(';').map(tidy).filter(|note| !note.is_empty()));
                 return Ok(());
@@ -214,6 +221,9 @@ pub(crate) fn read(
             false => said.add(clause).map_err(blame)?,
         }
     }
+    // What is listed as ignored applies once the user has defined it.
+    let is_defined = |note: &mut String| own.as_deref().unwrap_or(rules).is_the_users_own(note);
+    said.gear.extend(said.ignored.extract_if(.., is_defined).map(|name| (name, None)));
     let profile = said.profile(name, old.as_ref().map(|old| &old.profile)).map_err(blame)?;
     let old = old.unwrap_or_else(|| UnitSpec::new(tidy(name), profile.clone()));
     let models = said.models.unwrap_or(old.models);

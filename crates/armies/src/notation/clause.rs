@@ -12,7 +12,10 @@ use rankfile_warhammer::{
     unit::{Command, Role},
 };
 
-use super::number::{self, BadNumber};
+use super::{
+    number::{self, BadNumber},
+    pick::{MAX_PICKS, Pick},
+};
 use crate::text::tidy;
 
 pub const MAX_LINE_BYTES: usize = 4000;
@@ -30,6 +33,10 @@ pub enum Clause<'a> {
     PointsEach(f64),
     /// What a file said of the unit that was not taken in.
     Ignored(&'a str),
+    /// A rule that applies if the rules in use define it, and is otherwise ignored.
+    IfDefined(&'a str),
+    /// What it takes from its catalogue.
+    Options(Vec<Pick>),
     Kindred(&'a str),
     Save(u8),
     Troop(TroopType),
@@ -108,6 +115,8 @@ pub fn read(text: &str) -> Result<Clause<'_>, Fault<'_>> {
             "mount" | "beast" if count.is_empty() => return Ok(Clause::Mount(1, split(inside)?)),
             "mount" | "beast" => return Ok(Clause::Mount(count.parse().unwrap_or(u16::MAX), split(inside)?)),
             "ignored" if count.is_empty() => return Ok(Clause::Ignored(inside)),
+            "iv defined" if count.is_empty() => return Ok(Clause::IfDefined(inside.trim())),
+            "option" if count.is_empty() => return read_picks(text, inside).map(Clause::Options),
             "kindred" if count.is_empty() => return Ok(Clause::Kindred(inside)),
             "champion" if count.is_empty() => return Ok(Clause::Champion(split(inside)?)),
             "with" | "character" | "led bi" if count.is_empty() => {
@@ -143,6 +152,14 @@ pub fn read(text: &str) -> Result<Clause<'_>, Fault<'_>> {
         (name, Some(save)) if name == plain("save") || name == plain("armour save") => Ok(Clause::Save(save)),
         _ => Ok(Clause::Gear(carried)),
     }
+}
+
+fn read_picks<'a>(whole: &'a str, inside: &'a str) -> Result<Vec<Pick>, Fault<'a>> {
+    let picks: Vec<&str> = inside.split(';').map(str::trim).filter(|text| !text.is_empty()).collect();
+    if picks.len() > MAX_PICKS {
+        return fault(whole, format!("a unit has at most {MAX_PICKS} options"), "leave some out");
+    }
+    picks.into_iter().map(|text| text.parse().map_err(|problem| (text, problem))).collect()
 }
 
 /// Clauses that start with a number: `30 models`, `6 wide`, `25x50mm`, `180 points`.

@@ -8,6 +8,7 @@ mod game_system;
 mod imported;
 pub(crate) mod magic;
 pub(crate) mod number;
+mod pick;
 mod spelling;
 
 pub(crate) use self::clause::{harmless, ignored_list};
@@ -15,8 +16,9 @@ pub use self::{
     battlesystem::BATTLESYSTEM_STATS,
     builder::{Guest, MACHINE_HAS, UnitBuilder},
     clause::{Clause, MAX_LINE_BYTES},
-    game_system::{Column, System, of_another_game, other_game},
+    game_system::{Column, System, of_another_game, other_game, system_with_the_id},
     imported::{Fate, Figures, ImportedName, Numbers, Origin, OriginKind, Outcome, Owner, Strength},
     number::BadNumber,
+    pick::{MAX_PICKS, Pick},
     spelling::{bare, recognise, save_in},
 };

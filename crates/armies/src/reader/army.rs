@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 use rankfile_battlesystem::Gear;
 use rankfile_kernel::{Problem, Source, setup::MAX_UNITS};
 use rankfile_roster::List;
-use rankfile_rules::{AnySpellFile, Army, Ruleset};
+use rankfile_rules::{AnySpellFile, AnyUnit, Army, Ruleset};
 use rankfile_warhammer::{
     ruleset::Item,
     unit::{Role, Unit},
@@ -16,7 +16,7 @@ use toml::Spanned;
 
 use super::{File, LineUnits, Reader, find_file, looks_like_a_path};
 use crate::{
-    battlescribe::{Catalogue, Order, Strictness, UnitBuilders},
+    battlescribe::{Catalogue, Order, UnitBuilders},
     files::Files,
     notation::{Clause, System, UnitBuilder, battlesystem, clause},
     sheet,
@@ -26,6 +26,7 @@ use crate::{
 
 /// Each unit carries a copy.
 const MAX_OWN_BYTES: usize = 128 << 10;
+const MAX_LIMIT: f64 = 1e6;
 pub(crate) const OWN_TABLES: [&str; 7] = ["weapons", "armour", "special", "items", "lores", "gear", "spells"];
 
 #[derive(Deserialize, JsonSchema)]
@@ -33,9 +34,11 @@ pub(crate) const OWN_TABLES: [&str; 7] = ["weapons", "armour", "special", "items
 pub(crate) struct Written {
     #[serde(rename = "format")]
     _format: Option<u32>,
-    name: Option<String>,
+    pub name: Option<String>,
+    /// The most points that it may cost.
+    pub limit: Option<f64>,
     #[schemars(with = "Vec<String>")]
-    units: Spanned<Vec<Spanned<String>>>,
+    pub units: Spanned<Vec<Spanned<String>>>,
     /// These are read here so that a fault in one is pointed at. The ruleset takes them as text.
     #[serde(default, rename = "weapons")]
     _weapons: BTreeMap<String, Item>,
@@ -104,11 +107,21 @@ pub(crate) fn gather_own_rules(sources: impl IntoIterator<Item = Source>) -> Res
 
 /// An army file, from its units' lines and the texts of their own rules.
 pub fn write_army(name: &str, lines: &[String], own_rules: &[String]) -> Result<String, Problem> {
+    write_army_with_a_limit(name, None, lines, own_rules)
+}
+
+pub(crate) fn write_army_with_a_limit(
+    name: &str,
+    limit: Option<f64>,
+    lines: &[String],
+    own_rules: &[String],
+) -> Result<String, Problem> {
     let own = gather_own_rules(own_rules.iter().map(|text| Source::new("its own rules", text)))?;
     let quoted = |text: &str| toml::Value::from(text);
     let gap = if own.is_empty() { "" } else { "\n" };
     let lines: String = lines.iter().map(|line| format!("    {},\n", quoted(&tidy(line)))).collect();
-    Ok(format!("format = {}\nname = {}\nunits = [\n{lines}]\n{gap}{own}", rankfile_kernel::FORMAT, quoted(name)))
+    let limit = limit.map(|limit| format!("limit = {limit}\n")).unwrap_or_default();
+    Ok(format!("format = {}\nname = {}\n{limit}units = [\n{lines}]\n{gap}{own}", rankfile_kernel::FORMAT, quoted(name)))
 }
 
 #[derive(Debug)]
@@ -118,6 +131,7 @@ pub struct ArmyFile {
     pub ignored: Vec<String>,
     pub assumed: Vec<String>,
     pub breaches: Vec<String>,
+    pub limit: Option<f64>,
 }
 
 /// What is reported of a file as a whole.
@@ -125,10 +139,17 @@ pub struct ArmyFile {
 pub(crate) struct Notes {
     ignored: Vec<String>,
     assumed: Vec<String>,
+    limit: Option<f64>,
+}
+
+pub(crate) fn is_in_toml(source: &Source) -> bool {
+    let sets_a_key =
+        |line: &str| line.split_once('=').is_some_and(|(key, _)| ["name", "units", "format"].contains(&key.trim()));
+    has_an_ending(&source.name, &[".toml"]) || source.text.lines().any(sets_a_key)
 }
 
 /// Whether any line gives a profile or names a file, as a unit in the notation does.
-fn is_in_the_notation(source: &Source, files: &Files) -> bool {
+pub(crate) fn is_in_the_notation(source: &Source, files: &Files) -> bool {
     let folder = Line::whole(source).folder();
     let is_a_profile = |text: &str| matches!(clause::read(text.trim()), Ok(Clause::Stats(stats)) if stats.len() > 3);
     let is_a_file =
@@ -139,36 +160,19 @@ fn is_in_the_notation(source: &Source, files: &Files) -> bool {
     })
 }
 
-/// The limits that an army's lines break together, if all are from one catalogue.
-fn breaches_together(lines: &[LineUnits], rules: &Ruleset) -> Result<Option<Vec<String>>, Problem> {
-    let orders: Option<Vec<&Order>> = lines.iter().map(|line| line.order.as_ref()).collect();
-    let orders: Vec<&Order> = orders.into_iter().flatten().flat_map(|order| vec![order; order.copies]).collect();
-    let [first, rest @ ..] = &orders[..] else { return Ok(None) };
-    let has_guests = lines
-        .iter()
-        .flat_map(|line| &line.units)
-        .flat_map(|(builder, _)| &builder.guests)
-        .any(|guest| guest.role == Role::Character);
-    if rest.is_empty() || has_guests || rest.iter().any(|order| !order.is_of_the_same_catalogue(first)) {
-        return Ok(None);
-    }
-    let mut last = (*first).clone();
-    let mut ordered = vec![last.unit];
-    for order in rest {
-        last = order.beside(&last)?;
-        ordered.push(last.unit);
-        last.fill(order.models, &order.wishes, Strictness::Exact, rules)?;
-    }
-    Ok(Some(last.army(&ordered, rules)?.breaches))
+fn over_the_limit(points: f64, limit: Option<f64>) -> Option<String> {
+    limit
+        .filter(|limit| points > limit + 0.01)
+        .map(|limit| format!("The army costs {points} points, and may cost at most {limit}."))
 }
 
-fn check_the_size(units: usize) -> Result<(), Problem> {
+pub(crate) fn check_the_size(units: usize) -> Result<(), Problem> {
     let problem = || Problem::new(format!("an army has from 1 to {MAX_UNITS} units, and this has {units}"));
     if (1..=MAX_UNITS).contains(&units) { Ok(()) } else { Err(problem()) }
 }
 
 /// The name that it gives itself, or else that of its file.
-fn title(name: &str, source: &Source) -> String {
+pub(crate) fn title(name: &str, source: &Source) -> String {
     name_of(if name.trim().is_empty() {
         Path::new(&source.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
     } else {
@@ -179,15 +183,13 @@ fn title(name: &str, source: &Source) -> String {
 impl Reader {
     /// What kind of file it is shows in its text, since pasted text has no ending and endings are often wrong.
     pub(crate) fn read_army(&mut self, source: Source) -> Result<File, Problem> {
-        let sets_a_key =
-            |line: &str| line.split_once('=').is_some_and(|(key, _)| ["name", "units", "format"].contains(&key.trim()));
-        if has_an_ending(&source.name, &[".toml"]) || source.text.lines().any(sets_a_key) {
+        if is_in_toml(&source) {
             return self.read_toml_army(source);
         }
         let (lines, notes) = match sheet::read(&source, &self.rules).transpose()? {
             Some(sheet) => {
                 let assumed = sheet.assumed.iter().map(|sentence| sentence.trim_end_matches('.').into()).collect();
-                (sheet.lines, Notes { ignored: sheet.ignored, assumed })
+                (sheet.lines, Notes { ignored: sheet.ignored, assumed, limit: None })
             }
             None if has_an_ending(&source.name, &[".csv", ".tsv", ".xlsx"]) => return Err(no_header(&source)),
             None => {
@@ -238,7 +240,10 @@ impl Reader {
     }
 
     fn read_toml_army(&mut self, mut source: Source) -> Result<File, Problem> {
-        let Written { name, units, .. } = read_toml(&mut source)?;
+        let Written { name, limit, units, .. } = read_toml(&mut source)?;
+        if limit.is_some_and(|limit| !(1.0..=MAX_LIMIT).contains(&limit)) {
+            return Err(Problem::new(format!("its limit is from 1 to {MAX_LIMIT} points")).in_file(&source.name));
+        }
         check_the_size(units.get_ref().len()).map_err(|problem| {
             let help =
                 "list them like units = [\"Spearmen, 20 models, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, spear, 100 points\"]";
@@ -250,7 +255,7 @@ impl Reader {
             name,
             units.get_ref().iter().map(|unit| Line::in_toml(&source, unit)),
             own_rules.as_ref(),
-            Notes::default(),
+            Notes { limit, ..Notes::default() },
         )
     }
 
@@ -259,11 +264,12 @@ impl Reader {
         name: String,
         lines: impl Iterator<Item = Line<'a>>,
         own_rules: Option<&Source>,
-        Notes { ignored, assumed }: Notes,
+        Notes { ignored, assumed, limit }: Notes,
     ) -> Result<File, Problem> {
         if self.rules.is_battlesystem() {
-            let units = lines.map(|line| self.troops(line, own_rules)).collect::<Result<_, _>>()?;
-            return Ok(File::Battlesystem(Army { ignored, assumed, ..Army::new(name, units) }));
+            let units: Vec<AnyUnit> = lines.map(|line| self.troops(line, own_rules)).collect::<Result<_, _>>()?;
+            let breaches = over_the_limit(units.iter().map(AnyUnit::points).sum(), limit).into_iter().collect();
+            return Ok(File::Battlesystem(Army { ignored, assumed, breaches, ..Army::new(name, units) }));
         }
         let lines: Vec<Line> = lines.collect();
         let own_first = self.catalogues_for(&lines)?;
@@ -272,19 +278,45 @@ impl Reader {
         self.files.catalogues = given;
         let lines = lines?;
         check_the_size(lines.iter().map(|line| line.units.len()).sum())?;
-        let together = breaches_together(&lines, &self.rules)?;
+        let together = self.breaches_together(&lines, limit)?;
         let units: Vec<_> = lines.into_iter().flat_map(|line| line.units).collect();
         let builders = units
             .iter()
             .flat_map(|(builder, _)| [builder].into_iter().chain(builder.guests.iter().map(|guest| &*guest.builder)));
-        let breaches = together.unwrap_or_else(|| builders.flat_map(|builder| builder.breaches.clone()).collect());
-        Ok(File::Army(ArmyFile { name, units, ignored, assumed, breaches }))
+        let breaches = together.unwrap_or_else(|| {
+            let points = units.iter().map(|(_, unit)| unit.points()).sum();
+            over_the_limit(points, limit)
+                .into_iter()
+                .chain(builders.flat_map(|builder| builder.breaches.clone()))
+                .collect()
+        });
+        Ok(File::Army(ArmyFile { name, units, ignored, assumed, breaches, limit }))
+    }
+
+    /// The limits that an army's units break together, if all are from one catalogue.
+    fn breaches_together(&self, lines: &[LineUnits], limit: Option<f64>) -> Result<Option<Vec<String>>, Problem> {
+        let guests = lines.iter().flat_map(|line| &line.units).flat_map(|(builder, _)| &builder.guests);
+        let characters =
+            guests.filter(|guest| guest.role == Role::Character).map(|guest| guest.builder.order.as_deref());
+        let orders: Option<Vec<&Order>> = lines.iter().map(|line| line.order.as_ref()).chain(characters).collect();
+        let orders: Vec<&Order> = orders.into_iter().flatten().flat_map(|order| vec![order; order.copies]).collect();
+        let mut catalogues = self.known.values().filter_map(|file| file.catalogue());
+        let catalogue = catalogues.find(|catalogue| orders.iter().all(|order| catalogue.offers(order)));
+        // One unit with no limit is a question about that unit, and no list.
+        let is_a_list = lines.len() > 1 || limit.is_some() || orders.iter().any(|order| order.copies > 1);
+        let Some((catalogue, first)) = catalogue.zip(orders.first()).filter(|_| is_a_list) else { return Ok(None) };
+        let (mut last, mut ordered) = (catalogue.start_a_list(first, limit, &self.rules)?, vec![]);
+        for order in &orders {
+            last = order.again_beside(&last, &self.rules)?;
+            ordered.push(last.unit);
+        }
+        Ok(Some(last.army(&ordered, &self.rules)?.breaches))
     }
 
     /// A unit that cannot fight is left out and reported, since a player cannot correct it in a roster.
     pub(crate) fn read_builders(&mut self, mut builders: UnitBuilders, source: &Source) -> Result<File, Problem> {
         builders.appoint_a_general();
-        let UnitBuilders { name, units: all, mut ignored, assumed, breaches } = builders;
+        let UnitBuilders { name, units: all, mut ignored, assumed, breaches, limit } = builders;
         let mut units = vec![];
         for (_, builder) in all {
             let name = builder.name.clone();
@@ -304,7 +336,7 @@ impl Reader {
                 .with_help(ignored.join("\n"))
                 .in_file(&source.name));
         }
-        Ok(File::Army(ArmyFile { name: title(&name, source), units, ignored, assumed, breaches }))
+        Ok(File::Army(ArmyFile { name: title(&name, source), units, ignored, assumed, breaches, limit }))
     }
 }
 

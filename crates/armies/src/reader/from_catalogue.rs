@@ -10,7 +10,7 @@ use rankfile_warhammer::{ruleset::Seat, unit::Command};
 
 use crate::{
     battlescribe::{Answer, Order, Strictness, Wish},
-    notation::{Clause, UnitBuilder, clause, magic, recognise},
+    notation::{Clause, Pick, UnitBuilder, clause, magic, recognise},
 };
 
 pub struct Bought<'a> {
@@ -18,6 +18,8 @@ pub struct Bought<'a> {
     pub builders: Vec<UnitBuilder>,
     /// The clauses that are still to be laid over the unit.
     pub left: Vec<&'a str>,
+    /// Those that name what it has anyway, and so say which weapon it fights with.
+    pub held: Vec<&'a str>,
     pub order: Order,
 }
 
@@ -25,6 +27,9 @@ pub struct Bought<'a> {
 #[derive(Default)]
 struct Asked<'a> {
     models: Option<u32>,
+    picks: Vec<Pick>,
+    /// The clause of those.
+    options: Option<&'a str>,
     wishes: Vec<Wish>,
     clauses: Vec<&'a str>,
 }
@@ -35,6 +40,10 @@ impl<'a> Asked<'a> {
         for &text in clauses {
             match clause::read(text) {
                 Ok(Clause::Models(models)) => asked.models = Some(models.into()),
+                Ok(Clause::Options(picks)) => {
+                    asked.picks.extend(picks);
+                    asked.options = Some(text);
+                }
                 Ok(Clause::Champion(inside)) => {
                     let champion = asked.add("champion", text, None);
                     let is_gear = |part: &&str| matches!(clause::read(part), Ok(Clause::Gear(_)));
@@ -77,11 +86,13 @@ pub fn buy<'a>(
     let whole = |problem| (None, problem);
     let is_single = order.stands_alone().map_err(whole)?;
     let models = asked.models.filter(|&models| !is_single && (1..=u32::from(MAX_MODELS)).contains(&models));
+    let picked = order.take_the_picks(models, &asked.picks).map_err(|problem| (asked.options, problem))?;
     let answers = order.fill(models, &asked.wishes, Strictness::Exact, rules).map_err(whole)?;
     let mut builders = order.finished_builders(rules).map_err(whole)?;
     let Some(builder) = builders.first_mut() else { return Err(whole(Problem::new("it is no unit"))) };
 
-    let mut left = clauses.to_vec();
+    let (mut left, mut held) = (clauses.to_vec(), vec![]);
+    left.retain(|text| !matches!(clause::read(text), Ok(Clause::Options(_))));
     for ((wish, answer), &text) in asked.wishes.iter().zip(answers).zip(&asked.clauses) {
         let is_whole_clause = wish.under.is_none() && !matches!(clause::read(text), Ok(Clause::Champion(_)));
         match answer {
@@ -117,7 +128,10 @@ pub fn buy<'a>(
                 );
                 builder.preferred.extend([name, wish.name.clone()]);
             }
-            Answer::Held => builder.preferred.push(wish.name.clone()),
+            Answer::Held => {
+                builder.preferred.push(wish.name.clone());
+                held.extend(is_whole_clause.then_some(text));
+            }
         }
         // A command group of which a part is not sold is still laid over it.
         let lacks_some = |command: Command| command.models() > builder.command.models();
@@ -135,6 +149,11 @@ pub fn buy<'a>(
         Ok(Clause::Champion(inside)) => !inside.iter().all(|part| builder.preferred.iter().any(|name| name == part)),
         _ => true,
     });
+    // A weapon that the line names comes before any that it only takes.
+    let is_a_weapon =
+        |name: &String| recognise(name, rules, Seat::OnFoot).is_some_and(|(_, item)| item.is_special_weapon());
+    let names_a_weapon = builder.preferred.iter().any(is_a_weapon);
+    builder.preferred.extend(picked.into_iter().filter(|name| !names_a_weapon || !is_a_weapon(name)));
     // Each war machine is a unit of its own.
     if let Some(copies) = asked.models.filter(|_| builder.troop == Some(TroopType::WarMachine)) {
         left.retain(|text| !matches!(clause::read(text), Ok(Clause::Models(_))));
@@ -142,5 +161,5 @@ pub fn buy<'a>(
         order.copies = (copies as usize).clamp(1, MAX_UNITS + 1);
         builders.splice(0..1, vec![first; order.copies]);
     }
-    Ok(Bought { builders, left, order })
+    Ok(Bought { builders, left, held, order })
 }

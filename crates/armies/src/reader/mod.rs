@@ -2,10 +2,12 @@
 
 pub(crate) mod army;
 pub(crate) mod check;
+pub(crate) mod editor;
 mod from_catalogue;
 #[cfg(test)]
 mod law;
 pub(crate) mod listing;
+pub(crate) mod opened;
 pub(crate) mod shop;
 pub(crate) mod unit_form;
 mod uses;
@@ -29,6 +31,7 @@ pub(crate) use self::army::own_rules;
 use self::{
     army::{ArmyFile, Notes},
     from_catalogue::Bought,
+    opened::Opened,
 };
 use crate::{
     battlescribe::{self, Catalogue, Offer, Order, Read, lookup},
@@ -58,6 +61,7 @@ pub struct Reader {
     known: HashMap<PathBuf, Arc<File>>,
     /// By its line and its own rules.
     units: HashMap<[String; 2], AnyUnit>,
+    opened: Opened,
     nesting: usize,
 }
 
@@ -68,7 +72,13 @@ impl Reader {
 
     #[doc(hidden)]
     pub fn among(rules: Arc<Ruleset>, files: Files) -> Self {
-        Self { rules, files, known: HashMap::new(), units: HashMap::new(), nesting: 0 }
+        Self { rules, files, known: HashMap::new(), units: HashMap::new(), opened: Opened::default(), nesting: 0 }
+    }
+
+    /// With the kept catalogues that other readers have opened.
+    #[doc(hidden)]
+    pub fn sharing(self, opened: Opened) -> Self {
+        Self { opened, ..self }
     }
 
     /// A unit of either game, with the TOML of any weapons, rules and spells of its own.
@@ -130,6 +140,10 @@ impl Reader {
         if let Some(file) = self.known.get(path) {
             return Ok(file.clone());
         }
+        let is_kept = self.files.is_kept(path);
+        if let Some(file) = self.opened.get(path, &self.rules).filter(|_| is_kept) {
+            return Ok(self.known.entry(path.to_owned()).or_insert(file).clone());
+        }
         if self.nesting >= MAX_NESTING {
             return Err(Problem::new(format!(
                 "army files name one another in a circle, or more than {MAX_NESTING} deep"
@@ -149,7 +163,11 @@ impl Reader {
             None => self.read_army(source),
         };
         self.nesting -= 1;
-        Ok(self.known.entry(path.to_owned()).insert_entry(Arc::new(file?)).get().clone())
+        let file = Arc::new(file?);
+        if is_kept {
+            self.opened.add(path, &self.rules, &file);
+        }
+        Ok(self.known.entry(path.to_owned()).or_insert(file).clone())
     }
 
     /// A file or, if there is no such file and it looks like a line, an army of that one unit.
@@ -190,17 +208,16 @@ impl Reader {
         own_rules: Option<&Source>,
         blank: UnitBuilder,
     ) -> Result<(UnitBuilder, Arc<Unit>), Problem> {
-        let Started { mut builders, name, left, .. } = self.start(line, text, own_rules, blank)?;
-        let mut builder = builders.remove(0);
-        let others =
-            builders.iter().map(|other| format!("{}, which is a unit of its own and takes no part here", other.name));
-        builder.notes.extend(others.map(|note| (Aspect::Name, note)));
+        let Started { mut builders, name, left, order, .. } = self.start(line, text, own_rules, blank)?;
+        let mut builder = UnitBuilder { order: order.map(Arc::new), ..builders.remove(0) };
+        builder.notes.extend(builders.iter().map(takes_no_part));
         self.finish(builder, line, name, &left)
     }
 
     /// A line's unit, and any that come with it. `own_rules` are those of the army that the line stands in.
     pub(crate) fn read_line(&mut self, line: Line, own_rules: Option<&Source>) -> Result<LineUnits, Problem> {
-        let Started { builders, name, left, order } = self.start(line, line.text, own_rules, UnitBuilder::default())?;
+        let Started { builders, name, left, order, .. } =
+            self.start(line, line.text, own_rules, UnitBuilder::default())?;
         let first = builders[0].name.clone();
         let finish = |(place, builder): (usize, UnitBuilder)| {
             let is_the_lines = place == 0 || builder.name == first && builder.stands_alone;
@@ -344,20 +361,20 @@ impl Reader {
             }
         };
         let layers: Vec<Source> = blank.own_rules.into_iter().chain(own_rules.cloned()).collect();
-        let mut started = Started { builders: vec![], name, left: rest, order: None };
+        let mut started = Started { builders: vec![], name, left: rest, held: vec![], order: None };
         match offer {
             None => started.builders.push(UnitBuilder { name: tidy(name), ..UnitBuilder::default() }),
             Some(Offer { builder, order: None, .. }) => started.builders.push(builder),
             Some(Offer { builder, order: Some(order), .. }) => {
                 let own = self.rules.for_a_unit(book.as_deref().or(builder.book.as_deref()), &layers)?;
                 let bought = from_catalogue::buy(order, &started.left, own.as_deref().unwrap_or(&self.rules));
-                let Bought { mut builders, left, order } =
+                let Bought { mut builders, left, held, order } =
                     bought.map_err(|(part, problem)| blame((part.unwrap_or(name), problem)))?;
                 // It goes by the name that it was asked for by, which may be that of its profile.
                 if builders[0].escort.is_none() && builder.escort.is_none() && builder.profile == builders[0].profile {
                     builders[0].name = builder.name;
                 }
-                started = Started { builders, name, left, order: Some(order) };
+                started = Started { builders, name, left, held, order: Some(order) };
             }
         }
         started.builders.iter_mut().for_each(|builder| builder.own_rules.extend(layers.clone()));
@@ -372,11 +389,17 @@ impl Reader {
     }
 }
 
+/// The note on a unit that comes with the one that was asked for.
+fn takes_no_part(other: &UnitBuilder) -> (Aspect, String) {
+    (Aspect::Name, format!("{}, which is a unit of its own and takes no part here", other.name))
+}
+
 /// A line's units before its clauses are laid over them.
 struct Started<'a> {
     builders: Vec<UnitBuilder>,
     name: &'a str,
     left: Vec<&'a str>,
+    held: Vec<&'a str>,
     order: Option<Order>,
 }
 

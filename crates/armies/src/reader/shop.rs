@@ -90,7 +90,7 @@ impl Reader {
     fn draft(&mut self, label: &str, text: &str, role: Option<Role>) -> Result<(Draft, Option<Order>), Problem> {
         let source = Source::new(label, text);
         let line = Line::whole(&source);
-        let Started { mut builders, name, left, order } =
+        let Started { mut builders, name, left, order, .. } =
             self.start(line, line.text, None, UnitBuilder { role, ..UnitBuilder::default() })?;
         let (builder, rules, mut guests) = (builders.remove(0), self.rules.clone(), HashMap::new());
         builder.clone().finish(line, name, &left, &rules, &mut |role, models, whole, clauses| {

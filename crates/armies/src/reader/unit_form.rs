@@ -144,6 +144,11 @@ impl UnitForm {
         spec.finished(&of_guests.chain(builder.own_rules.clone()).collect::<Vec<_>>())
     }
 
+    /// With the width that it came to, since the usual one of a typed unit may differ.
+    pub(crate) fn written_out(builder: &UnitBuilder, unit: &rankfile_warhammer::unit::Unit) -> Self {
+        Self::of(&UnitBuilder { wide: Some(unit.unit().wide), ..builder.clone() })
+    }
+
     /// Without the characters that it starts with.
     pub fn alone(troops: &AnyUnit) -> Self {
         match troops {

@@ -41,7 +41,7 @@ impl Reader {
     }
 
     /// Whether one weapon or suit of armour takes the place of another.
-    fn displaces(&self, new: &str, old: &str) -> bool {
+    pub(super) fn displaces(&self, new: &str, old: &str) -> bool {
         match self.rules.of_its_game() {
             GameRules::Warhammer(_) => {
                 let [new, old] = [new, old].map(|name| recognise(name, &self.rules, Seat::OnFoot));

@@ -107,6 +107,7 @@ impl Common {
         QueryContext {
             rules,
             files: self.files(),
+            opened: Default::default(),
             own_rules: Default::default(),
             seed: self.seed(),
             draws: false,

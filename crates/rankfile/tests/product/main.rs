@@ -10,6 +10,7 @@ mod catalogues;
 mod challenges;
 mod commands;
 mod editions;
+mod editor;
 mod engine;
 mod files;
 mod fourth;

@@ -29,6 +29,8 @@ pub struct Offer {
     pub kind: Kind,
     /// The names of the groups that it is in, outermost first.
     pub groups: Vec<String>,
+    /// For each of those groups: the most that the parent may take from it, as a total.
+    pub group_maxima: Vec<Option<u32>>,
     /// By name, with the primary one first.
     pub categories: Vec<String>,
     /// It, or a group that it is in, is hidden.
@@ -105,6 +107,7 @@ impl Eval<'_> {
             name: self.name(place),
             kind,
             groups: groups.iter().map(|group| self.budget.copy(&group.name)).collect(),
+            group_maxima: groups.iter().map(|group| group.max.map(narrow)).collect(),
             categories,
             hidden: groups.iter().any(|group| group.hidden) || self.is_hidden(self.subject(place)),
             costs: self.to_costs(&self.prices_if_taken(place), 1),

@@ -223,7 +223,7 @@ impl Ruleset {
     }
 
     fn restore_the_users_own(&mut self, before: &Self) {
-        let is_own = |id: &RuleId| before.shelf.own_layers.iter().any(|layer| layer == id.layer());
+        let is_own = |id: &RuleId| before.is_the_users_own(id);
         for (place, item) in before.items.iter().enumerate().filter(|(_, item)| is_own(&item.id)) {
             self.items[place] = item.clone();
             self.index(place);
@@ -233,6 +233,23 @@ impl Ruleset {
         }
         let lores = before.lores.iter().filter(|(_, lore)| is_own(&lore.item.id));
         self.lores.extend(lores.map(|(name, lore)| (name.clone(), lore.clone())));
+    }
+
+    /// Whether a rule is one of a user's files.
+    pub fn is_the_users_own(&self, id: &RuleId) -> bool {
+        self.shelf.own_layers.iter().any(|layer| layer == id.layer())
+    }
+
+    /// The file of a built-in book, or of a built-in ruleset without those that it extends.
+    pub fn built_in_text(layer: &str) -> Option<String> {
+        let texts = [
+            (Self::CORE, super::CORE_TEXT),
+            ("8th", super::EIGHTH_TEXT),
+            ("4th", super::FOURTH_TEXT),
+            ("bonepile", super::BONEPILE_TEXT),
+        ];
+        let text = texts.into_iter().find(|(name, _)| *name == layer).map(|(_, text)| text.to_owned());
+        text.or_else(|| Some(built_in(layer)?.text))
     }
 
     /// The entries of one book, without those of the ruleset or of the books that it includes.

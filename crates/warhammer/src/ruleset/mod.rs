@@ -97,12 +97,13 @@ const FOURTH_TEXT: &str = concat!(
     include_str!("../../data/sources/4th.toml")
 );
 
+const BONEPILE_TEXT: &str = include_str!("../../data/bonepile.toml");
+
 type BuiltIn = LazyLock<Arc<Ruleset>>;
 
 static CORE: BuiltIn = LazyLock::new(|| Ruleset::empty().built_in_layer(Ruleset::CORE, CORE_TEXT));
 static EIGHTH: BuiltIn = LazyLock::new(|| Ruleset::empty().built_in_layer("8th", EIGHTH_TEXT));
-static BONEPILE: BuiltIn =
-    LazyLock::new(|| EIGHTH.built_in_layer("bonepile", include_str!("../../data/bonepile.toml")));
+static BONEPILE: BuiltIn = LazyLock::new(|| EIGHTH.built_in_layer("bonepile", BONEPILE_TEXT));
 static FOURTH: BuiltIn = LazyLock::new(|| Ruleset::empty().built_in_layer("4th", FOURTH_TEXT));
 
 /// It has the fields and methods of the part that every game shares.

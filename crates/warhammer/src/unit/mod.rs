@@ -287,7 +287,7 @@ impl Unit {
         self.missile_effects().any(|sourced| sourced.effect.grants.contains(&Keyword::MoveOrFire))
     }
 
-    pub(crate) fn snipes(&self) -> bool {
+    pub fn snipes(&self) -> bool {
         self.missile_effects().any(|sourced| sourced.effect.grants.contains(&Keyword::Sniper))
             || self.champion.as_ref().is_some_and(|champion| champion.snipes())
     }

@@ -75,7 +75,22 @@ impl Builder<'_> {
         }
         let profile = self.profile_name(extra);
         self.builder.record(&profile, Fate::Applied(format!("its {}", extra.model.name)));
-        self.extras.push(guest);
+        // Models of one kind that are sold in two places, as extra handlers are, stand together.
+        let is_its_kind = |other: &&mut UnitBuilder| {
+            (&other.name, other.role, other.profile) == (&guest.name, guest.role, guest.profile)
+        };
+        match self.extras.iter_mut().find(is_its_kind) {
+            Some(other) => {
+                other.models = other.models.zip(guest.models).map(|(old, more)| old + more);
+                guest.imported.into_iter().for_each(|name| {
+                    match other.imported.iter_mut().find(|old| old.name == name.name) {
+                        Some(old) => old.absorb(name),
+                        None => other.imported.push(name),
+                    }
+                });
+            }
+            None => self.extras.push(guest),
+        }
         Some(())
     }
 

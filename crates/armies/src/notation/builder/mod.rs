@@ -84,7 +84,11 @@ pub struct UnitBuilder {
     pub assumed: Vec<(Aspect, String)>,
     /// What its catalogue also offers it.
     pub options: Vec<String>,
-    /// What a line or a file says is ignored. It stays so unless the line names it too.
+    /// Its selection, if it is a guest from a catalogue.
+    pub order: Option<Arc<crate::battlescribe::Order>>,
+    /// The selection of a whole list that it comes from. The units of one selection share it.
+    pub selection: Option<Arc<rankfile_roster::Selection>>,
+    /// What a line or a file says is ignored. It stays so unless the line names it too, or the user defines it.
     pub mentions: Vec<String>,
     /// What else a catalogue says that is ignored, unless the line speaks to the same thing.
     pub notes: Vec<(Aspect, String)>,
@@ -191,9 +195,15 @@ impl UnitBuilder {
                 reading.said.push((Aspect::Magic, line.span_of(text)));
                 continue;
             }
-            let clause = clause::read(text).map_err(|fault| reading.blame(fault))?;
+            let clause = match clause::read(text).map_err(|fault| reading.blame(fault))? {
+                Clause::IfDefined(name) => known(name, rules).map_or(Clause::Ignored(name), Clause::Gear),
+                clause => clause,
+            };
             self.add(clause, text, &mut reading)?;
         }
+        let defined = |note: &String| known(note, rules).filter(|carried| rules.is_the_users_own(&carried.name));
+        self.gear
+            .extend(self.mentions.extract_if(.., |note| defined(note).is_some()).filter_map(|note| defined(&note)));
         let typed = self.gear.clone();
         self.override_file(inherited, models, &reading, rules);
         self.equip(base, &typed);
@@ -237,7 +247,11 @@ impl UnitBuilder {
                 self.points = None;
                 set(&mut self.points_each, each, Aspect::Points)
             }
-            Clause::Ignored(notes) => {
+            Clause::Options(_) => {
+                let problem = Problem::new("only a catalogue's unit has options").with_help("name it as FILE.cat#NAME");
+                return Err(reading.blame((text, problem)));
+            }
+            Clause::Ignored(notes) | Clause::IfDefined(notes) => {
                 self.mentions
                     .extend(notes.split(';').map(|note| printable(note.trim())).filter(|note| !note.is_empty()));
                 return Ok(());
@@ -349,7 +363,10 @@ impl UnitBuilder {
             .chain(self.mount.iter().flat_map(|mount| &mount.gear))
             .chain(usual.iter().flat_map(|troop| &troop.rules));
         let held: Vec<&Item> = held.filter_map(|carried| rules.item(&carried.name, seat)).collect();
-        let mention = |name: &String| match rules.item(name.split('(').next().unwrap_or(name), seat) {
+        let mention = |name: &String| match rules
+            .item(name.split('(').next().unwrap_or(name), seat)
+            .filter(|_| !name.contains(':'))
+        {
             Some(item) if !item.does_something() && item.not_applied.is_none() => None,
             Some(item) if held.iter().any(|held| held.id == item.id) => None,
             Some(item) if item.not_applied.is_none() => {
@@ -387,6 +404,11 @@ impl UnitBuilder {
             self.assumed.push((aspect, note));
         }
     }
+}
+
+/// The weapon, armour or rule that a text names, if it can be used as it stands.
+fn known(text: &str, rules: &Ruleset) -> Option<Carried> {
+    text.parse().ok().filter(|carried| rules.effects_of(carried, Seat::OnFoot).is_ok())
 }
 
 fn set<T>(field: &mut Option<T>, value: T, aspect: Aspect) -> Aspect {

@@ -28,6 +28,7 @@ static DATA: LazyLock<Data> = LazyLock::new(|| {
 struct Data {
     other_games: Patterns,
     other_game_ids: BTreeMap<String, String>,
+    game_ids: BTreeMap<String, String>,
     systems: Vec<System>,
 }
 
@@ -162,6 +163,11 @@ pub fn other_game<'a>(system_id: &str, names: &[&'a str]) -> Option<&'a str> {
     names.iter().copied().find(|name| DATA.other_games.fit(name)).or(by_id)
 }
 
+/// The name of one of our games' systems, so that a catalogue that lacks it can ask for it.
+pub fn system_with_the_id(id: &str) -> Option<&'static str> {
+    DATA.game_ids.get(id).map(String::as_str)
+}
+
 impl System {
     /// `None` if no system goes by that name.
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -175,7 +181,11 @@ impl System {
     }
 
     pub fn suits(&self, rules: &Ruleset) -> bool {
-        self.rulesets.contains(&rules.recipe().built_in)
+        self.is_for(&rules.recipe().built_in)
+    }
+
+    pub fn is_for(&self, built_in: &str) -> bool {
+        self.rulesets.iter().any(|name| name == built_in)
     }
 
     pub fn is_points(&self, cost: &Cost) -> bool {

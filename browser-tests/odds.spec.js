@@ -176,6 +176,7 @@ test('an ignored rule is defined where it is shown, with the odds before and aft
   await press(result(page), 'Define Flour in the Eyes');
   const form = page.getByRole('dialog');
   await expect(form).toContainText('They are hard to hit');
+  await expect(form.getByRole('button', { name: 'Keep and use' })).toBeDisabled();
   await press(form, 'Add an effect');
   await labelled(form, 'Effect').selectOption('to_be_hit');
   const toml = labelled(form, 'The same in TOML');

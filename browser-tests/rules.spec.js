@@ -22,6 +22,7 @@ test('house rules change options, weapons and charts, and outlast a reload', asy
   await press(page, 'Change Halberd');
   await labelled(page, 'Value').fill('2');
   await expect(labelled(page, 'The same in TOML')).toHaveValue(/S = 2/);
+  await expect(labelled(page, 'The same in TOML')).not.toHaveValue(/\+1 Strength/);
   await press(page, 'Use this');
   await press(page, 'Charts');
   await press(page, 'Change To wound');

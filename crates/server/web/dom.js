@@ -98,3 +98,9 @@ export function keepingFocus(place, remake) {
   if (twin instanceof HTMLInputElement && before instanceof HTMLInputElement && twin.type === 'text')
     twin.setSelectionRange(before.selectionStart, before.selectionEnd);
 }
+
+/** Dims what is out of date. @param {Element} element @param {boolean} isStale */
+export function dim(element, isStale) {
+  element.classList.toggle('stale', isStale);
+  element.ariaDisabled = isStale ? 'true' : null;
+}

@@ -2,7 +2,7 @@
 
 /** @import { Schema } from '../api.js' */
 /** @import { Answer, Asked } from './answer.js' */
-import { button, count, fill, h, sentence } from '../dom.js';
+import { button, count, dim, fill, h, sentence } from '../dom.js';
 import { saveReport } from '../files.js';
 import { fault, pages } from '../page.js';
 import { headlineOf, inThePagesWords } from './answer.js';
@@ -35,7 +35,7 @@ export function resultsPanel({ define, use }) {
   /** @param {string} why Empty if the answer is up to date. */
   const setStale = (why) => {
     state.textContent = why;
-    for (const own of [reports, gist]) own.classList.toggle('stale', why !== '');
+    for (const own of [reports, gist]) dim(own, why !== '');
     copied.textContent = '';
   };
 

@@ -75,6 +75,7 @@ const selectOrOther = (choices, value) =>
  * @returns {HTMLElement}
  */
 export function abilityForm(fields, table, terms, changed) {
+  const leftOut = fields.not_applied;
   const element = h('div', 'stack');
   const reshape = () => {
     keepingFocus(element, show);
@@ -133,7 +134,7 @@ export function abilityForm(fields, table, terms, changed) {
     return h(
       'div',
       'row part',
-      field('Effect', kind, 'grow'),
+      field('Effect', kind, 'grow effect'),
       choice
         ? bound(
             'Value',
@@ -213,6 +214,11 @@ export function abilityForm(fields, table, terms, changed) {
       ['', 'Choose…'],
       ...terms.additions.filter((own) => own.table === 'special').map((own) => [own.clause, own.name]),
     ]);
+    /** @param {string} label @param {string} name @param {string} text */
+    const note = (label, name, text) => {
+      const box = h('input', { type: 'checkbox', checked: name in fields });
+      return bound(label, box, name, () => (box.checked ? (fields[name] = text) : delete fields[name]));
+    };
     const addEffect = () => (fields.effects ??= []).push({ S: 1 }) && reshape();
     const addRule = () => others.value && (fields.rules ??= []).push(others.value) && reshape();
     fill(
@@ -223,6 +229,8 @@ export function abilityForm(fields, table, terms, changed) {
       h('div', {}, button('Add an effect', addEffect)),
       h('div', 'chips', (fields.rules ?? []).map(ruleChip)),
       h('div', 'row', field('A rule that comes with it', others, 'grow'), button('Add the rule', addRule)),
+      leftOut ? note(`Still list this as ignored: ${leftOut}`, 'not_applied', leftOut) : null,
+      !rows.length && !hasMore && note('It cannot matter in a battle', 'no_effect', 'the house rules say so'),
       hasMore ? h('p', 'aside', 'It does more than this form can show. See its TOML.') : null,
     );
   };

@@ -2,7 +2,7 @@
 
 /** @import { Schema } from '../api.js' */
 import { ask, latest } from '../api.js';
-import { button, dialog, field, fill, h, select } from '../dom.js';
+import { button, dialog, dim, field, fill, h, keepingFocus, select } from '../dom.js';
 import { recall, remember } from '../drafts.js';
 import { attempt, fault, mark } from '../page.js';
 import { abilityForm, chartForm } from './ability-form.js';
@@ -41,8 +41,10 @@ export async function define({ rules, terms, name, table: usual, book, extras = 
   let [table, key] = [stated?.table ?? usual, stated?.key ?? name];
   /** @type {any} */
   let value = stated?.value ?? {};
-  // The new definition is the user's own, and says for itself what it leaves out.
-  if (usual !== 'charts') for (const old of ['basis', 'not_applied', 'not_applied_from']) delete value[old];
+  // The new definition is the user's own, and so is its own source.
+  if (usual !== 'charts') delete value.basis;
+  const mechanics = () => JSON.stringify({ ...value, summary: '', not_applied: '' });
+  const [oldSummary, oldMechanics] = [value.summary, mechanics()];
   const [form, trouble, odds] = [h('div'), h('div'), h('div', { className: 'preview', role: 'status' })];
   const toml = h('textarea', { className: 'code', spellcheck: false, rows: 6 });
   const before = preview?.(rules).catch((error) => error.message);
@@ -51,7 +53,14 @@ export async function define({ rules, terms, name, table: usual, book, extras = 
 
   const showForm = () => {
     const [, ...axes] = CHARTS[key] ?? ['', '', ''];
-    const changed = () => edit({ set: [[table, key], value] });
+    const changed = () => {
+      // The old words would now be wrong.
+      if (oldSummary && value.summary === oldSummary && mechanics() !== oldMechanics) {
+        delete value.summary;
+        keepingFocus(form, showForm);
+      }
+      edit({ set: [[table, key], value] });
+    };
     fill(form, table === 'charts' ? chartForm(value, axes, changed) : abilityForm(value, table, terms, changed));
     kind.value = table;
   };
@@ -77,19 +86,22 @@ export async function define({ rules, terms, name, table: usual, book, extras = 
       trouble,
     );
     if (edited.fault) return;
-    [text, keep.disabled] = [edited.text, false];
+    // An empty definition would only stop the rule from being listed as ignored.
+    const isEmpty =
+      !stated && !Object.entries(entry?.[1] ?? {}).some(([name, own]) => name !== 'summary' && String(own) && own);
+    [text, keep.disabled] = [edited.text, isEmpty];
     const after = await preview?.({ name: rules.text ? rules.name : 'these rules', text }).catch(
       (error) => error.message,
     );
     if (own !== version || !preview) return;
     fill(odds, h('p', {}, h('b', {}, 'Before: '), await before), h('p', {}, h('b', {}, 'After: '), after));
-    odds.classList.remove('stale');
+    dim(odds, false);
   });
   /** @param {Schema['RuleChange']} change */
   const edit = (change) => {
     version += 1;
     keep.disabled = true;
-    odds.classList.add('stale');
+    dim(odds, true);
     check(change);
   };
   const kind = select(Object.entries(TABLES), table);

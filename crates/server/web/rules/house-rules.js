@@ -180,6 +180,7 @@ async function editor({ library }, restocked) {
     Object.assign(draft, { from, text: '', isChanged: false, name: from.text ? from.name : 'Our club' });
     name.value = draft.name;
     picker.choose(from);
+    fill(list);
     stock = await ask('/api/rules/terms', { name: (await ask('/api/rules/terms', from)).built_in });
     await edit();
   };

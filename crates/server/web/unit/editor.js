@@ -2,7 +2,7 @@
 
 /** @import { Schema } from '../api.js' */
 import { ask } from '../api.js';
-import { button, count, field, fill, h, keepingFocus, sentence } from '../dom.js';
+import { button, count, dim, field, fill, h, keepingFocus, sentence } from '../dom.js';
 import { attempt, fault, mark } from '../page.js';
 import { draftFields } from './fields.js';
 import { optionList } from './options.js';
@@ -146,7 +146,7 @@ export function unitEditor(draft, context, changed, { takesCharacters = true, fr
     const control = (/** @type {string} */ name) =>
       element.querySelector(`:scope > :not(.characters) [data-key="${CSS.escape(name)}"]`);
     mark(element, sheet.fault && control(sheet.fault.field), sheet.fault, trouble, '.characters *');
-    for (const part of [head, notes]) part.classList.toggle('stale', !summary);
+    for (const part of [head, notes]) dim(part, !summary);
     if (!summary) return head.firstChild || fill(head, h('p', 'unit-name', draft.name));
     const usual = { models: summary.models, wide: summary.wide, base: summary.base.join('x'), points: summary.points };
     for (const [name, value] of Object.entries(usual)) {

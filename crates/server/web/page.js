@@ -71,8 +71,11 @@ function cell({ text, heat }) {
   return element;
 }
 
-/** @param {Schema['Entry'][][]} rows */
-export function table([header = [], ...rows]) {
+/** @param {Schema['Entry'][][]} all */
+export function table(all) {
+  // Bars of block letters are the terminal's chart, and the page has its own.
+  const bars = all.flatMap((row) => row.findIndex((entry) => entry.text.startsWith('█'))).find((place) => place >= 0);
+  const [header = [], ...rows] = all.map((row) => row.filter((_, place) => place !== bars));
   const head = h(
     'thead',
     {},

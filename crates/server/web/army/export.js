@@ -25,22 +25,32 @@ function asText(name, army) {
       const picks = draft.options.filter((pick) => !pick.endsWith('= 0'));
       const options = picks.map((pick) => pick.replace(/.*> /, '').replace(/(.*) = (\d+)/, '$2 $1'));
       const who = `${summary.models > 1 ? `${summary.models} ` : ''}${draft.file ? draft.name : summary.name}`;
-      return `${[who, ...options, ...draft.has].join(', ')} - ${count(summary.points, 'point')}`;
+      const named = [who, ...options, ...draft.has];
+      const offices = [...summary.command, ...summary.has.filter((text) => text === 'battle standard')];
+      // A banner implies its bearer, whom a reader still wants to see.
+      const implied = offices.filter((office) => /standard/.test(office) && !/standard bearer|bsb/i.test(named.join()));
+      return `${[...named, ...implied.map((office) => `${office} bearer`)].join(', ')} - ${count(summary.points, 'point')}`;
     });
     return [category, ...lines].join('\n');
   });
   return `${[name, ...sections, `Total: ${count(army.points, 'point')}`].join('\n\n')}\n`;
 }
 
-/** @param {string} name @param {Schema['ArmySheet']} army */
-export function exportDialog(name, army) {
+const BUILT_UNDER = '# Built under these rules: ';
+
+/** Those that an exported army was built under. @param {string} text */
+export const rulesOfAFile = (text) => text.match(new RegExp(`^${BUILT_UNDER}(.*?)\\s*$`, 'm'))?.[1];
+
+/** @param {string} name @param {string} rules @param {Schema['ArmySheet']} army */
+export function exportDialog(name, rules, army) {
+  const head = `${BUILT_UNDER}${rules.replace(/\s+/g, ' ')}\n`;
   /** @param {string} label @param {string} note @param {string} ending @param {string | null} text */
   const row = (label, note, ending, text) =>
     h(
       'div',
       'row middle',
       h('span', 'grow aside', note),
-      button(label, () => download(`${name}.${ending}`, text ?? ''), { disabled: !text }),
+      button(label, () => download(`${name}.${ending}`, (ending === 'toml' ? head : '') + text), { disabled: !text }),
     );
   dialog(
     'Export',
@@ -52,7 +62,12 @@ export function exportDialog(name, army) {
       'toml',
       army.standalone_text,
     ),
-    row('Text', 'A list to post or to send.', 'txt', army.text && asText(name, army)),
+    row(
+      'Text',
+      'A list to post or to send. It leaves out the limit, and who joins which unit.',
+      'txt',
+      army.text && asText(name, army),
+    ),
   );
 }
 

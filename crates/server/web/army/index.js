@@ -14,7 +14,7 @@ import { keepUnlessRefused, mend } from '../rules/mend.js';
 import { showRulesOf } from '../rules/search.js';
 import { pickUnit } from '../unit/picker.js';
 import { brokenLimits } from '../unit/summary.js';
-import { exportDialog, rosterSheet } from './export.js';
+import { exportDialog, rosterSheet, rulesOfAFile } from './export.js';
 import { unitList } from './units.js';
 
 /**
@@ -102,7 +102,9 @@ export async function armies({ library, signal }) {
       const points = asked.limit
         ? `${Math.round(built.points * 100) / 100} of ${count(asked.limit, 'point')}`
         : count(built.points, 'point');
-      total.textContent = [points, broken, work.isChanged && 'not kept'].filter(Boolean).join(' · ');
+      const faulty = rows.filter((row) => row.sheet?.fault).length;
+      const unchecked = faulty > 0 && `${count(faulty, 'unit')} at fault and not counted, so limits are not checked`;
+      total.textContent = [points, unchecked, broken, work.isChanged && 'not kept'].filter(Boolean).join(' · ');
       empty.hidden = rows.length > 0;
     } catch (error) {
       fill(trouble, fault(error));
@@ -159,7 +161,15 @@ export async function armies({ library, signal }) {
   const take = async (files) => {
     const [file] = files.filter((own) => !isCatalogue(own));
     if (files.some(isCatalogue)) await catalogues.add(files.filter(isCatalogue));
-    if (file && mayReplace()) await attempt(outcome, async () => open(await given(file)));
+    if (!file || !mayReplace()) return;
+    await attempt(outcome, async () => {
+      const [wanted, before] = [rulesOfAFile(await file.slice(0, 500).text()), rules.given()];
+      const hasItsRules = !wanted || rules.choose({ name: wanted }) || !rules.choose(before);
+      terms = await ask('/api/rules/terms', rules.given());
+      await open(await given(file));
+      if (!hasItsRules)
+        fill(outcome, h('p', 'warning', `It was built under ${wanted}, and is shown under ${rules.title()}.`));
+    });
   };
   const paste = () => {
     const [text, why] = [h('textarea', { rows: 10, value: recall('pasted') ?? '' }), h('div')];
@@ -235,7 +245,7 @@ export async function armies({ library, signal }) {
   const catalogues = catalogueShelf(library, () => attempt(outcome, changeRules));
   rules.element.onchange = () => attempt(outcome, changeRules);
   name.oninput = limit.oninput = () => {
-    Object.assign(work, { name: name.value, limit: limit.value.trim() });
+    Object.assign(work, { name: name.value, limit: limit.value.trim().replace(/(?<=\d)[ ,.](?=\d{3}$)/, '') });
     changed();
   };
   /** @param {(sheet: Schema['ArmySheet']) => unknown} show */
@@ -262,7 +272,7 @@ export async function armies({ library, signal }) {
   const tools = [
     button(
       'Export',
-      withTheSheet((own) => exportDialog(work.name, own)),
+      withTheSheet((own) => exportDialog(work.name, rules.given().name, own)),
     ),
     button(
       'Roster sheet',

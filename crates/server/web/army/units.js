@@ -8,6 +8,9 @@ import { equipment, formation, ignoredRules, saves } from '../unit/summary.js';
 
 /** @typedef {{ draft: Draft, host?: Draft, sheet?: Schema['UnitSheet'] }} Entry */
 
+/** The troop types that are not offered for a character to join. */
+const ALOOF = ['war machine', 'monster', 'chariot', 'swarm'];
+
 /** @param {() => Draft[]} units @param {Context} context @param {() => unknown} changed */
 export function unitList(units, context, changed) {
   const [element, undo] = [h('div', 'units'), h('div', { role: 'status' })];
@@ -25,9 +28,14 @@ export function unitList(units, context, changed) {
   };
   /** @param {Entry} entry */
   const remove = (entry) => {
+    const [list, characters] = [entry.host?.characters ?? units(), [...entry.draft.characters]];
+    const place = list.indexOf(entry.draft);
     takeOut(entry);
     const putBack = () => {
-      units().push(entry.draft);
+      const alone = characters.filter((draft) => units().includes(draft));
+      alone.forEach((draft) => takeOut({ draft }));
+      entry.draft.characters.push(...alone);
+      (entry.host && !units().includes(entry.host) ? units() : list).splice(place, 0, entry.draft);
       fill(undo);
       changed();
     };
@@ -36,7 +44,9 @@ export function unitList(units, context, changed) {
   };
   /** @param {Entry} entry */
   const joining = (entry) => {
-    const hosts = shown[0].filter(({ sheet, host }) => !host && !sheet?.summary?.is_a_character);
+    const takesOne = (/** @type {Entry} */ { draft, sheet, host }) =>
+      draft === entry.host || !(host || sheet?.summary?.is_a_character || ALOOF.includes(sheet?.summary?.troop ?? ''));
+    const hosts = shown[0].filter(takesOne);
     const label = (/** @type {Entry} */ { draft, sheet }) => `${sheet?.summary?.models ?? ''} ${draft.name}`;
     const choice = select(
       [['', 'No unit'], ...hosts.map((own, place) => [String(place), label(own)])],

@@ -154,6 +154,7 @@ export async function odds({ library, params, signal }) {
     const tab = (/** @type {[Kind, string]} */ [kind, label]) => {
       const choose = () => {
         question.kind = kind;
+        results.clear();
         keepingFocus(tabs, rearrange);
       };
       const element = button(label, choose, { ariaPressed: String(kind === question.kind) });

@@ -69,6 +69,11 @@ export function resultsPanel({ define, use }) {
   return {
     element,
     headline,
+    /** The question is now of another kind. */
+    clear() {
+      fill(reports);
+      fill(gist);
+    },
     wait() {
       setStale('Working…');
       headline.dataset.state = 'working';

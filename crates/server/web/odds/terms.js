@@ -151,6 +151,10 @@ function ofAShot(scene) {
 /** @param {Scene} scene @returns {Term[]} */
 function ofASweep(scene) {
   const weapons = scene.terms.additions.filter((own) => own.group === 'Weapons');
+  const size = scene.units[scene.values.of === 'b' ? 'b' : 'a']?.summary?.models ?? 30;
+  const step = size >= 15 ? 5 : 1;
+  const middle = step * Math.round(size / step);
+  const sizes = size === 1 ? '' : `${Math.max(step, middle - 2 * step)}-${middle + 3 * step}:${step}`;
   const choices = [['', 'None'], ...weapons.map((own) => [own.clause, own.name])];
   return [
     {
@@ -162,8 +166,8 @@ function ofASweep(scene) {
       ],
       usual: 'a',
     },
-    { name: 'models', label: 'Models, as 20-50:5', kind: 'text', usual: '20-50:5' },
-    { name: 'wide', label: 'Widths, as 5,7,10', kind: 'text', usual: '5,10' },
+    { name: 'models', label: 'Models, as 20-50:5', kind: 'text', usual: sizes },
+    { name: 'wide', label: 'Widths, as 5,7,10', kind: 'text', usual: size >= 15 ? '5,10' : '' },
     ...[1, 2, 3].map((place) => ({
       name: `weapon_${place}`,
       label: `Weapon ${place}`,
@@ -176,7 +180,8 @@ function ofASweep(scene) {
 }
 
 /** @param {Scene} scene @returns {Term[]} */
-function ofABestBuy({ units }) {
+function ofABestBuy({ units, values }) {
+  const cost = (units.a?.characters[Number(values.buyer || NaN)] ?? units.a)?.summary?.points ?? 0;
   const characters = (units.a?.characters ?? []).map(({ draft }, place) => [String(place), draft.name]);
   return [
     {
@@ -185,7 +190,12 @@ function ofABestBuy({ units }) {
       kind: [['', units.a?.summary?.name ?? 'A'], ...characters],
       only: characters.length,
     },
-    { name: 'points', label: 'Most points in all', kind: [1, 100000], usual: '250' },
+    {
+      name: 'points',
+      label: 'Most points, with what it has already',
+      kind: [1, 100000],
+      usual: String(50 * Math.ceil(cost / 50) + 100),
+    },
     {
       name: 'by',
       label: 'Best by',

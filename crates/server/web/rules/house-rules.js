@@ -123,10 +123,13 @@ async function editor({ library }, restocked) {
   const open = async (key) => {
     // The definition is laid over the file as it is now, so no change may still be on its way.
     await queue;
-    const sample = sampleFight(library, terms, (example) => ({
-      line: tab === 'charts' ? example : `${example}, if defined (${key})`,
+    // Only one side has it, or a change would help both.
+    const fight = sampleFight(library, terms, (example) => ({
       own_rules: '',
+      ...(tab === 'charts' ? { line: example } : { line: `${example}, if defined (${key})`, against: example }),
     }));
+    const who = tab === 'charts' ? '' : `A unit with ${key} charges the same unit without it. `;
+    const sample = async (/** @type {Schema['Given']} */ own) => who + (await fight(own));
     const take = (/** @type {string} */ text) => {
       Object.assign(draft, { text, isChanged: true });
       edit();

@@ -24,7 +24,8 @@ export async function keepUnlessRefused(name, seen, keep) {
 /**
  * The odds of a unit against the first of an example army, for a place that has no question of its own.
  * @param {Schema['Library']} library @param {Schema['Terms']} terms
- * @param {(example: string) => Schema['UnitLine']} unit It is given the line of another example, which it may use.
+ * @param {(example: string) => Schema['UnitLine'] & { against?: string }} unit It is given the line of another example,
+ * which it may use. It may name its own enemy.
  */
 export function sampleFight(library, terms, unit) {
   const armies = library.rulesets.find((own) => own.name === terms.built_in)?.armies.slice(0, 2) ?? [];
@@ -36,9 +37,15 @@ export function sampleFight(library, terms, unit) {
   );
   return async (/** @type {Schema['Given']} */ rules) => {
     const [example = '', b = ''] = await lines;
-    const { line, own_rules } = unit(example);
+    const { line, own_rules, against = b } = unit(example);
     return headlineOf(
-      (await ask('/api/odds/fight', { rules, own_rules: [own_rules, ''], terms: { a: line, b, charger: 'a' } })).page,
+      (
+        await ask('/api/odds/fight', {
+          rules,
+          own_rules: [own_rules, ''],
+          terms: { a: line, b: against, charger: 'a' },
+        })
+      ).page,
     );
   };
 }

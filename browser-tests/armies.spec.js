@@ -110,7 +110,7 @@ test('an army is built from a catalogue, checked, kept, exported, printed and pl
   await goTo(page, 'Play');
   await page.getByLabel('Your army').selectOption({ label: 'The Mill (yours)' });
   await press(page, 'Start the battle');
-  await expect(page.locator('.score')).toContainText('The Mill');
+  await expect(page.locator('.bar')).toContainText('The Mill');
 });
 
 test('a posted list and rows of a spreadsheet open in the same editor', async ({ page, server }) => {

@@ -39,6 +39,9 @@ export class Server {
   }
 }
 
+/** Runs in the page: nothing is animated, unless a test chooses a speed. */
+export const atOnce = () => localStorage.getItem('speed') ?? localStorage.setItem('speed', 'Infinity');
+
 export const test = base.extend({
   // eslint-disable-next-line no-empty-pattern
   server: async ({}, use, info) => {
@@ -49,6 +52,7 @@ export const test = base.extend({
   },
   baseURL: ({ server }, use) => use(server.address),
   page: async ({ page }, use) => {
+    await page.addInitScript(atOnce);
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
     page.on('console', (message) => /Content.Security.Policy/.test(message.text()) && errors.push(message.text()));
@@ -59,7 +63,7 @@ export const test = base.extend({
 
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 export const prompt = (page) => page.locator('.panel h2');
-export const piece = (page, name) => page.locator(`polygon.unit[data-unit="${name}"]`).first();
+export const piece = (page, name) => page.locator(`.unit[data-unit="${name}"]`).first();
 
 /** Does something, and waits for the game to change. */
 export async function act(page, work) {
@@ -68,7 +72,7 @@ export async function act(page, work) {
   await expect(page.locator('.game')).not.toHaveAttribute('data-version', version);
 }
 
-/** The table is drawn again after each order, and an element that has just been replaced has no box. */
+/** An element that has just been replaced has no box. */
 async function boxOf(locator) {
   let box = null;
   await expect.poll(async () => (box = await locator.boundingBox())).not.toBeNull();
@@ -95,24 +99,43 @@ export async function drag(page, from, to, meanwhile) {
   await page.mouse.up();
 }
 
-export async function startBattle(page, opponent, rules = 'bonepile') {
+export async function startBattle(page, opponent, rules = 'bonepile', armies = []) {
   await page.goto('#/play');
   await page.getByLabel('Rules', { exact: true }).selectOption(rules);
-  await page.getByLabel('Scenario').selectOption('');
+  for (const [place, label] of armies.entries())
+    await page.getByLabel(['Your army', 'Their army'][place]).selectOption({ label });
   await page.getByLabel('Opponent').selectOption(opponent);
   await press(page, 'Start the battle');
   await expect(prompt(page)).toBeVisible();
 }
 
-/** Imports a game in which side a's unit stands at 36, 10 and side b's stands `gap` inches ahead, and opens it. */
-export async function openPosition(page, server, { rules, a, b, gap, opponent = 'screen' }) {
-  const unit = (side, line, y) => `[[units]]\nside = "${side}"\nunit = ${JSON.stringify(line)}\nat = [36, ${y}]\n`;
-  server.write('position.toml', `rules = "${rules}"\n${unit('a', a, 10)}${unit('b', b, 10 + gap)}`);
-  server.run('play', 'position.toml', '--seed', '1', '--save', 'game.json');
-  await page.goto('#/games');
-  await page.getByLabel('go on against').selectOption(opponent);
-  await page.locator('input[type=file]').setInputFiles(join(server.folder, 'game.json'));
-  await page.getByRole('link', { name: 'Resume' }).click();
+/** Asks one of the server's routes, as its host. */
+export async function ask(server, route, body) {
+  const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  const response = await fetch(new URL(`/api/${route}`, server.address), request);
+  const answer = await response.json();
+  expect(response.status, answer.message).toBe(200);
+  return answer;
+}
+
+/** Opens a game in which side a's unit stands at 36, 10 and side b's stands `gap` inches ahead. `more` are other units. */
+export async function openPosition(
+  page,
+  server,
+  { rules, a, b, gap, more = [], opponent = 'screen', real_dice = false },
+) {
+  const units = [['a', a, [36, 10]], ['b', b, [36, 10 + gap]], ...more].map(([side, line, at]) => ({
+    side,
+    line,
+    at,
+    facing: side === 'a' ? 0 : 180,
+  }));
+  const position = { rules: { name: rules }, names: ['Blue', 'Orange'], units, terrain: [] };
+  const { id } = await ask(server, 'positions/start', {
+    position,
+    seating: { opponent, real_dice, owners_roll: true },
+  });
+  await page.goto(`#/game?id=${id}`);
   await expect(prompt(page)).toBeVisible();
 }
 
@@ -146,12 +169,7 @@ export async function headline(page) {
 }
 
 export async function keepCatalogue(server, name, text) {
-  const request = {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify({ name, text }),
-  };
-  expect((await fetch(new URL('/api/catalogues/add', server.address), request)).status).toBe(200);
+  await ask(server, 'catalogues/add', { name, text });
   server.write(name, text);
 }
 

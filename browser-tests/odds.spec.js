@@ -160,7 +160,7 @@ test('a sweep, a whole army and the best buy are answered, and a report is saved
   await type(page, 'B', 'Brute, M4 WS3 S6 T5 W3 I1 A1 Ld10');
   await press(page, 'Best buy');
   await labelled(page, 'Against').selectOption('');
-  await labelled(page, 'Most points in all').fill('44');
+  await labelled(page, 'Most points, with what it has already').fill('44');
   await press(page, 'Find the best buy');
   expect(await headline(page)).toMatch(/at 42 points: Halberd/);
   await result(page).getByRole('button', { name: 'Use it' }).first().click();

@@ -43,6 +43,9 @@ pub enum Shelf {
     Army,
     HouseRules,
     Catalogue,
+    /// Orders that wait for real dice, under the id of their game.
+    #[serde(skip)]
+    Throw,
 }
 
 /// An army, a set of house rules or a catalogue, as the text of its file.
@@ -67,4 +70,7 @@ pub enum Seat {
 pub struct Terms {
     pub seats: [Seat; 2],
     pub real_dice: bool,
+    /// The computer's orders wait for any real dice that are a player's to throw.
+    #[serde(default)]
+    pub owners_roll: bool,
 }

@@ -30,6 +30,18 @@ pub struct Event {
     pub changes: Vec<Change>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub luck: Option<Luck>,
+    /// How a player gave its dice, if the game did not roll them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub real_dice: Option<Entered>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Entered {
+    Faces,
+    /// Only the number of successes, or a direction. The event's faces are stand-ins that give the same.
+    Count,
 }
 
 /// The successes that a side rolled, beside the exact mean and variance of that roll.
@@ -45,7 +57,7 @@ impl Event {
     /// One with no fact, as the first release made them.
     #[doc(hidden)]
     pub fn in_words(rule: RuleId, text: String) -> Self {
-        Self { rule, text, fact: None, see: vec![], dice: vec![], changes: vec![], luck: None }
+        Self { rule, text, fact: None, see: vec![], dice: vec![], changes: vec![], luck: None, real_dice: None }
     }
 
     pub fn cite(&mut self, rules: impl IntoIterator<Item = RuleId>) -> &mut Self {
@@ -138,6 +150,7 @@ impl Log {
             dice,
             changes: std::mem::take(&mut self.early),
             luck: None,
+            real_dice: None,
         })
     }
 

@@ -20,7 +20,7 @@ mod side;
 pub mod words;
 
 pub use self::{
-    event::{Event, Log, Luck},
+    event::{Entered, Event, Log, Luck},
     format::{FORMAT, check_format},
     problem::{Problem, Source},
     side::Side,

@@ -26,6 +26,7 @@ pub use self::{
     compare::{Cell, Comparison, Matrix, Shift},
     matches::Match,
     search::advice::{Advice, advise, chances},
+    search::hindsight::{Hindsight, hindsight, manoeuvring},
     tally::{Deeds, Played, Tally},
 };
 

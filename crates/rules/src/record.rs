@@ -134,6 +134,17 @@ impl Record {
         game.pending().side().filter(|side| sides.contains(side)).map(|_| (game, before)).ok_or_else(too_late)
     }
 
+    /// As [`Self::take_back`], with the orders that were given together with the last, as far back as any roll.
+    pub fn take_back_all(&self, sides: &[Side]) -> Result<(Game, Self), Problem> {
+        let mut taken = self.take_back(sides)?;
+        while self.log[taken.1.log.len()].follows
+            && let Ok(earlier) = taken.1.take_back(sides)
+        {
+            taken = earlier;
+        }
+        Ok(taken)
+    }
+
     fn cup(&self) -> Result<Cup, Problem> {
         let largest = Ruleset::built_in(&self.rules.built_in)?.largest_die();
         Cup::with_dice_up_to(largest, self.seed, &self.dice).map_err(|error| Problem::new(error.to_string()))

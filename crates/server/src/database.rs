@@ -199,5 +199,6 @@ fn key_of(shelf: Shelf) -> &'static str {
         Shelf::Army => "army",
         Shelf::HouseRules => "house rules",
         Shelf::Catalogue => "catalogue",
+        Shelf::Throw => "throw",
     }
 }

@@ -3,14 +3,18 @@
 /** @import { Visit } from './library.js' */
 import { address, ask } from './api.js';
 import { armies } from './army/index.js';
+import { games } from './battle/games.js';
+import { game } from './battle/index.js';
+import { newGame } from './battle/new-game.js';
+import { position } from './battle/position.js';
+import { review } from './battle/review.js';
 import { fill, h } from './dom.js';
-import { game } from './game.js';
-import { games } from './games.js';
+
 import { houseRules } from './rules/house-rules.js';
-import { newGame } from './new-game.js';
+
 import { odds } from './odds/index.js';
 import { fault } from './page.js';
-import { review } from './review.js';
+
 import { rules, showRule } from './rules/search.js';
 
 /** Each with the tab that it stands under. @type {Map<string, [(visit: Visit) => Promise<HTMLElement>, string]>} */
@@ -18,6 +22,7 @@ const SECTIONS = new Map([
   ['odds', [odds, 'odds']],
   ['play', [newGame, 'play']],
   ['game', [game, 'play']],
+  ['position', [position, 'play']],
   ['games', [games, 'games']],
   ['review', [review, 'games']],
   ['armies', [armies, 'armies']],
@@ -39,9 +44,14 @@ async function show() {
     localStorage.setItem('key', key);
     return location.replace('#/odds');
   }
+  // A friend has no list of games, so the way back to his own is kept.
+  if (path === 'game' && params.has('seat')) localStorage.setItem('seat', location.hash);
+  const [back, seat] = [document.getElementById('back'), localStorage.getItem('seat')];
+  back?.toggleAttribute('hidden', !seat);
+  back?.setAttribute('href', seat ?? '');
   const [section, tab] = SECTIONS.get(path) ?? [odds, 'odds'];
   const content = ask('/api/library', {}).then((library) => {
-    for (const own of document.querySelectorAll('nav a')) {
+    for (const own of document.querySelectorAll('nav a:not(#back)')) {
       const href = own.getAttribute('href') ?? '';
       own.ariaCurrent = href === `#/${tab}` ? 'page' : null;
       own.toggleAttribute('hidden', !library.is_host && !OPEN_TO_GUESTS.includes(href));

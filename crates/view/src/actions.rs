@@ -1,8 +1,8 @@
 //! The legal choices as buttons and small forms, so that a page needs to know none of them.
 
 use rankfile_kernel::{
-    board::Step,
-    order::{Choice, Order},
+    board::{Mark, Step, UnitId},
+    order::{Choice, Order, Pending},
 };
 use rankfile_rules::Game;
 use rankfile_table::{Hand, Pose};
@@ -31,6 +31,8 @@ pub struct Action {
     /// The order, up to its first blank.
     pub order: String,
     pub blanks: Vec<Blank>,
+    /// What the item or the spell that it names does.
+    pub about: Option<String>,
 }
 
 fn blank(name: &'static str, before: &str) -> Blank {
@@ -69,7 +71,7 @@ fn extras(game: &Game, order: Order) -> Vec<Blank> {
     }
 }
 
-fn of(game: &Game, choice: &Choice) -> Vec<Action> {
+pub fn of(game: &Game, choice: &Choice) -> Vec<Action> {
     let setup = game.setup();
     let board = game.board();
     let shown = |unit| setup.name(board.host_of(unit)).to_owned();
@@ -78,9 +80,12 @@ fn of(game: &Game, choice: &Choice) -> Vec<Action> {
         let own = unit.filter(|&unit| board.host_of(unit) == unit && board.questions.is_empty());
         let words = own.and_then(|unit| order.strip_prefix(setup.name(unit))?.strip_prefix(' ')).unwrap_or(&order);
         let label = words.chars().take(1).flat_map(char::to_uppercase).chain(words.chars().skip(1)).collect();
-        Action { label, unit: unit.map(shown), target: target.map(shown), order, blanks }
+        Action { label, unit: unit.map(shown), target: target.map(shown), order, blanks, about: None }
     };
-    let plain = |order: Order, blanks| action(order.unit(), order.target(), setup.write_order(order), blanks);
+    let plain = |order: Order, blanks| Action {
+        about: order.spell().map(|spell| setup.spell(spell).summary.clone()),
+        ..action(order.unit(), order.target(), setup.write_order(order), blanks)
+    };
     let family = |unit, words: &str, blanks| action(Some(unit), None, format!("{} {words}", setup.name(unit)), blanks);
     vec![match *choice {
         Choice::Order(Order::EndTurn) if board.step == Step::Combat && !board.engagements.is_empty() => {
@@ -123,4 +128,24 @@ fn of(game: &Game, choice: &Choice) -> Vec<Action> {
 /// The plainest comes first.
 pub fn all(game: &Game) -> Vec<Action> {
     game.legal().iter().flat_map(|choice| of(game, choice)).collect()
+}
+
+/// Those who could still charge, move, shoot or cast in this step, and have not. `legal` are the side's choices.
+pub fn yet_to_act(game: &Game, legal: &[Choice]) -> Vec<UnitId> {
+    let is_a_step = matches!(game.pending(), Pending::Orders { .. });
+    let mut units: Vec<UnitId> = legal
+        .iter()
+        .filter_map(|choice| match *choice {
+            Choice::Order(Order::Charge { unit, .. } | Order::Shoot { unit, .. }) if is_a_step => Some(unit),
+            Choice::Move { unit, .. } | Choice::Oblique { unit, .. } if is_a_step => {
+                Some(unit).filter(|&unit| !game.board()[unit].has(Mark::Moved) && game.board()[unit].spent.0 == 0.0)
+            }
+            Choice::Magic { order: Order::Cast { unit, .. }, .. } => Some(unit),
+            _ => None,
+        })
+        .filter(|&unit| game.board().charges.iter().all(|charge| charge.unit != unit))
+        .collect();
+    units.sort();
+    units.dedup();
+    units
 }

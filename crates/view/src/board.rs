@@ -92,6 +92,20 @@ pub fn selection(game: &Game, unit: UnitId, sweeps: &[Vec<[Formation; 2]>; 2], r
     })
 }
 
+/// The ground that each of some units could charge: its front arc, out to its longest charge.
+pub fn charge_arcs(game: &Game, chargers: &[(UnitId, Inches)]) -> String {
+    let wedge = |&(unit, longest): &(UnitId, Inches)| {
+        let shape = game.board()[unit].formation;
+        let rim = |hand: Hand, steps: std::ops::RangeInclusive<i32>| {
+            let way = move |step| (shape.pose.facing + Degrees(9.0 * f64::from(step))).direction();
+            steps.map(move |step| shape.front_corner(hand) + way(step) * longest.0)
+        };
+        let [left, right] = Hand::BOTH.map(|hand| [shape.front_corner(hand)]);
+        scale(game).points(left.into_iter().chain(rim(Hand::Left, -5..=0)).chain(rim(Hand::Right, 0..=5)).chain(right))
+    };
+    layer(&html! { @for charger in chargers { polygon.threat points=(wedge(charger)) {} } })
+}
+
 /// Where a drag would leave a unit, and where it cannot go.
 pub fn ghost(
     game: &Game,

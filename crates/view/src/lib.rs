@@ -2,17 +2,21 @@
 //!
 //! Every piece of text is escaped as it is written, so a name is only ever a name.
 
+pub mod account;
 pub mod actions;
 pub mod board;
 mod chart;
 mod diagram;
 mod heat;
 mod lines;
+pub mod magic;
 mod pieces;
 pub mod report;
 pub mod review;
+pub mod scene;
 pub mod sheet;
 pub mod state;
+pub mod story;
 mod table;
 
 pub use self::{

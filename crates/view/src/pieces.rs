@@ -8,6 +8,8 @@ use rankfile_kernel::{
 use rankfile_rules::{AnyUnit, Game, GameKind, WarhammerGame};
 use rankfile_table::{Face, Point, Rect};
 use rankfile_warhammer::{ruleset::Keyword, unit::Member};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::{COLOURS, round};
 
@@ -88,17 +90,40 @@ fn open_files(game: &WarhammerGame, unit: UnitId) -> Vec<Rect> {
     stands.into_iter().map(|stand| stand.base).collect()
 }
 
-fn command_group(game: &Game, unit: UnitId) -> Vec<(&'static str, Rect)> {
+/// What a model is, beyond one of the troops.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Office {
+    Champion,
+    Standard,
+    Musician,
+    General,
+    BattleStandard,
+    Wizard,
+    Hero,
+}
+
+impl Office {
+    fn letter(self) -> &'static str {
+        ["C", "S", "M", "G", "B", "W", "H"][self as usize]
+    }
+}
+
+pub fn command_group(game: &Game, unit: UnitId) -> Vec<(Office, Rect)> {
     let Some(game) = &GameKind::of(game).warhammer().filter(|game| game.board()[unit].garrison.is_none()) else {
         return vec![];
     };
     let command = game.setup().combined_unit(game.board(), unit).command;
-    let letters = [(command.champion, "C"), (command.standard, "S"), (command.musician, "M")];
-    letters.into_iter().filter(|case| case.0).map(|case| case.1).zip(open_files(game, unit)).collect()
+    let offices = [
+        (command.champion, Office::Champion),
+        (command.standard, Office::Standard),
+        (command.musician, Office::Musician),
+    ];
+    offices.into_iter().filter(|case| case.0).map(|case| case.1).zip(open_files(game, unit)).collect()
 }
 
-/// The letter of a general, a battle standard bearer or any other hero.
-fn badge(troops: &AnyUnit) -> Option<&'static str> {
+/// That of a general, a battle standard bearer or any other hero.
+pub fn office(troops: &AnyUnit) -> Option<Office> {
     let offices = match troops {
         AnyUnit::Warhammer(own) => [Keyword::General, Keyword::BattleStandard, Keyword::Character]
             .map(|office| own.is(office) && own.is(Keyword::Character)),
@@ -107,9 +132,17 @@ fn badge(troops: &AnyUnit) -> Option<&'static str> {
     let wizard = troops.caster().level.is_some() && offices[2];
     [offices[0], offices[1], wizard, offices[2]]
         .into_iter()
-        .zip(["G", "B", "W", "H"])
+        .zip([Office::General, Office::BattleStandard, Office::Wizard, Office::Hero])
         .find(|office| office.0)
         .map(|office| office.1)
+}
+
+/// The bases of those who have gone round the enemy.
+pub fn lapping(game: &Game, unit: UnitId) -> Vec<Rect> {
+    let (setup, board) = (game.setup(), game.board());
+    let faces =
+        board.engagements_of(unit).flat_map(|engagement| setup.lapping_bases(board, engagement, setup.side(unit)));
+    faces.flatten().collect()
 }
 
 fn bases(game: &Game, unit: UnitId, scale: Scale) -> Markup {
@@ -120,17 +153,14 @@ fn bases(game: &Game, unit: UnitId, scale: Scale) -> Markup {
     let is_outside = piece.garrison.is_none();
     let front = formation.edge(Face::Front);
     let all = std::iter::once(unit).chain(piece.guests.iter().copied()).filter(|_| is_outside);
-    let heroes: Vec<(UnitId, &str)> = all.filter_map(|unit| Some((unit, badge(game.setup().troops(unit))?))).collect();
-    let badges = heroes.iter().map(|&(hero, letter)| (letter, board[hero].formation.outline()));
+    let heroes: Vec<(UnitId, Office)> =
+        all.filter_map(|unit| Some((unit, office(game.setup().troops(unit))?))).collect();
+    let badges = heroes.iter().map(|&(hero, office)| (office, board[hero].formation.outline()));
     let ahead = formation.pose.ahead() * 0.55;
     let right = formation.pose.right() * 0.4;
     let is_engaged_to_front =
         board.engagements_of(unit).any(|engagement| engagement.faces[setup.side(unit)] == Face::Front);
-    let lapping: Vec<Rect> = board
-        .engagements_of(unit)
-        .flat_map(|engagement| setup.lapping_bases(board, engagement, setup.side(unit)))
-        .flatten()
-        .collect();
+    let lapping = lapping(game, unit);
     let in_ranks = usize::from(formation.models).saturating_sub(lapping.len());
     html! {
         g fill=(COLOURS[setup.side(unit)]) fill-opacity=(if piece.is_fleeing() || !is_outside { "0.35" } else { "1" }) {
@@ -155,9 +185,9 @@ fn bases(game: &Game, unit: UnitId, scale: Scale) -> Markup {
             @if is_outside && !is_engaged_to_front {
                 polygon points=(scale.points([-right, ahead, right].map(|step| formation.pose.at + step))) fill="#111" fill-opacity="1" {}
             }
-            @for (letter, base) in command_group(game, unit).into_iter().chain(badges) {
+            @for (office, base) in command_group(game, unit).into_iter().chain(badges) {
                 @let at = scale.place(base.centre);
-                text x=(at.x) y=(at.y + 3.5) text-anchor="middle" font-size="9" font-weight="bold" fill="#fff" fill-opacity="1" { (letter) }
+                text x=(at.x) y=(at.y + 3.5) text-anchor="middle" font-size="9" font-weight="bold" fill="#fff" fill-opacity="1" { (office.letter()) }
             }
         }
     }

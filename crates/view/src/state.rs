@@ -68,11 +68,7 @@ pub fn units(game: &Game) -> Vec<UnitView> {
             wounds: piece.wounds,
             status: word(board.shown_status(unit)),
             flying_high: board[board.host_of(unit)].has(Mark::Aloft),
-            lapping: board
-                .engagements_of(unit)
-                .flat_map(|engagement| setup.lapping_bases(board, engagement, setup.side(unit)))
-                .flatten()
-                .count(),
+            lapping: crate::pieces::lapping(game, unit).len(),
             with: piece.host.map(|(host, _)| setup.name(host).into()),
             spells: setup.effects_on(board, unit).into_iter().collect(),
             in_building: piece.garrison.is_some() && piece.is_on_table(),
@@ -81,7 +77,7 @@ pub fn units(game: &Game) -> Vec<UnitView> {
     setup.ids().map(unit).collect()
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[schemars(rename = "Told", transform = keep_the_common_fields)]
 pub struct EventView {
     pub rule: String,

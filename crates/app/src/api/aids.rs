@@ -3,19 +3,25 @@
 use std::sync::Arc;
 
 use rankfile_armies::UnitForm;
-use rankfile_kernel::{board::UnitId, order::Order};
+use rankfile_kernel::{
+    board::{Step, UnitId},
+    order::{Order, Pending},
+};
 use rankfile_players::{
     advise,
-    assist::{self, Drag, Grip},
+    assist::{self, Drag, Grip, Steered},
 };
 use rankfile_rules::Game;
-use rankfile_table::{Hand, Point};
-use rankfile_view::{board, percent};
+use rankfile_table::{Formation, Hand, Point};
+use rankfile_view::{
+    board, percent,
+    scene::{self, Piece},
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::games::Which;
-use super::odds::Answer;
+use super::{odds::Answer, play::read_orders};
 use crate::{
     fault::Fault,
     reports::{self, page::Page},
@@ -26,13 +32,13 @@ use crate::{
     session::{App, Caller},
 };
 
-fn copy(app: &App, caller: &Caller, id: &str) -> Result<Game, Fault> {
+pub(super) fn copy(app: &App, caller: &Caller, id: &str) -> Result<Game, Fault> {
     let mut game = app.table(caller, id)?.0.live().game.clone();
     game.reseed(0);
     Ok(game)
 }
 
-fn named(game: &Game, name: &str) -> Result<UnitId, Fault> {
+pub(super) fn named(game: &Game, name: &str) -> Result<UnitId, Fault> {
     let found = game.setup().ids().find(|&unit| game.setup().name(unit) == name);
     found.ok_or_else(|| Fault::bad(format!("there is no unit called `{name}`")))
 }
@@ -50,6 +56,12 @@ pub struct Selection {
     cards: Vec<UnitForm>,
     /// An SVG group, in which `data-grip` marks the corners that wheel it. There is none if it is off the table.
     svg: Option<String>,
+    /// While its side moves: an SVG group of the enemy's charge arcs.
+    threats: Option<String>,
+}
+
+fn is_moving(game: &Game, unit: UnitId) -> bool {
+    game.board().step.like() == Step::Moves && game.pending().side() == Some(game.setup().side(unit))
 }
 
 pub fn select(app: &Arc<App>, caller: &Caller, Select { id, unit }: Select) -> Result<Selection, Fault> {
@@ -65,6 +77,7 @@ pub fn select(app: &Arc<App>, caller: &Caller, Select { id, unit }: Select) -> R
             let reach = assist::reach(&game, unit);
             board::selection(&game, unit, &reach.sweeps, &reach.ranges)
         }),
+        threats: is_moving(&game, unit).then(|| board::charge_arcs(&game, &assist::chargers(&game, unit))),
     })
 }
 
@@ -85,6 +98,12 @@ pub struct Steer {
     /// In inches from the bottom left corner of the table.
     from: [f64; 2],
     to: [f64; 2],
+    /// Others that move the same way.
+    #[serde(default)]
+    with: Vec<String>,
+    /// In deployment: orders that are planned for other units, and not yet given.
+    #[serde(default)]
+    planned: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -95,15 +114,46 @@ pub struct Steering {
     /// What it would do, with the distance spent and the distance left.
     words: String,
     svg: String,
+    /// The same for each of the others.
+    others: Vec<String>,
+    /// Who could charge it there, if it is moving.
+    danger: Option<String>,
 }
 
-pub fn steer(app: &Arc<App>, caller: &Caller, Steer { id, unit, grip, from, to }: Steer) -> Result<Steering, Fault> {
-    let game = copy(app, caller, &id)?;
-    let unit = named(&game, &unit)?;
-    let grip = grip.map_or(Grip::Body, |corner| Grip::Corner(Hand::BOTH[corner as usize]));
-    let [from, to] = [from, to].map(|place| Point::from(place).clamp(Point::splat(-2000.0), Point::splat(2000.0)));
-    let steered = assist::steer(&game, Drag { unit, grip, from, to });
-    let orders: Vec<String> = steered.orders.iter().map(|&order| game.setup().write_order(order)).collect();
+fn danger(game: &Game, unit: UnitId, place: &Formation) -> String {
+    let threats = assist::threats(game, unit, place);
+    let each = threats.iter().map(|&(enemy, chance)| format!("{} {}", game.setup().name(enemy), percent(chance)));
+    match each.collect::<Vec<_>>().join(", ") {
+        list if list.is_empty() => "No enemy could charge it there, as the table stands.".into(),
+        list => format!("The chance of a charge reaching it there: {list}."),
+    }
+}
+
+pub fn steer(app: &Arc<App>, caller: &Caller, asked: Steer) -> Result<Steering, Fault> {
+    let game = copy(app, caller, &asked.id)?;
+    let game = assist::lined_up(&game, &read_orders(&game, &asked.planned)?).0;
+    let unit = named(&game, &asked.unit)?;
+    let grip = asked.grip.map_or(Grip::Body, |corner| Grip::Corner(Hand::BOTH[corner as usize]));
+    let [from, to] =
+        [asked.from, asked.to].map(|place| Point::from(place).clamp(Point::splat(-2000.0), Point::splat(2000.0)));
+    let group: Vec<UnitId> = game
+        .setup()
+        .ids()
+        .filter(|&own| {
+            own == unit
+                || game.board()[own].is_on_table() && asked.with.iter().any(|name| name == game.setup().name(own))
+        })
+        .collect();
+    let all = match group.len() > 1 && grip == Grip::Body && is_moving(&game, unit) {
+        true => assist::steer_together(&game, &group, to - from),
+        false => vec![(unit, assist::steer(&game, Drag { unit, grip, from, to }))],
+    };
+    let orders: Vec<String> =
+        all.iter().flat_map(|own| &own.1.orders).map(|&order| game.setup().write_order(order)).collect();
+    let ghost = |(unit, steered): &(UnitId, Steered)| {
+        board::ghost(&game, *unit, steered.orders.first().and_then(|order| order.target()), steered.wanted, steered.end)
+    };
+    let held @ (_, steered) = all.iter().find(|own| own.0 == unit).unwrap_or(&all[0]);
     let verb = match steered.orders[..] {
         [Order::March { .. }, ..] => "March",
         [Order::Wheel { .. }] => "Wheel",
@@ -112,14 +162,10 @@ pub fn steer(app: &Arc<App>, caller: &Caller, Steer { id, unit, grip, from, to }
     let words =
         steered.movement.map_or_else(|| orders.concat(), |[spent, left]| format!("{verb}: {spent} spent, {left} left"));
     Ok(Steering {
-        svg: board::ghost(
-            &game,
-            unit,
-            steered.orders.first().and_then(|order| order.target()),
-            steered.wanted,
-            steered.end,
-        ),
-        refusal: steered.refusal.map(Fault::from),
+        svg: ghost(held),
+        others: all.iter().filter(|own| own.0 != unit).map(ghost).collect(),
+        danger: steered.end.filter(|_| is_moving(&game, unit)).map(|end| danger(&game, unit, &end)),
+        refusal: all.iter().find_map(|own| own.1.refusal.clone()).map(Fault::from),
         orders,
         words,
     })
@@ -127,49 +173,38 @@ pub fn steer(app: &Arc<App>, caller: &Caller, Steer { id, unit, grip, from, to }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Pointing {
+pub struct Plan {
     id: String,
-    unit: String,
-    target: String,
+    /// Orders to deploy that are already planned. Any that is illegal is replaced.
+    planned: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Prospect {
-    reaches: f64,
-    wins: f64,
-    /// If not, the chance to win is an estimate, within 2 points.
-    is_exact: bool,
-    words: String,
-    assumed: String,
-    /// Why the charge or the shot that this step calls for is forbidden.
-    refusal: Option<Fault>,
+pub struct Planned {
+    unit: Option<UnitId>,
+    order: String,
 }
 
-pub fn point(app: &Arc<App>, caller: &Caller, Pointing { id, unit, target }: Pointing) -> Result<Prospect, Fault> {
+#[derive(Serialize, JsonSchema)]
+pub struct LineUp {
+    /// They are to be given in this order, as the side's turns to deploy come.
+    orders: Vec<Planned>,
+    /// Those of the side, as they would then stand.
+    pieces: Vec<Piece>,
+}
+
+pub fn line_up(app: &Arc<App>, caller: &Caller, Plan { id, planned }: Plan) -> Result<LineUp, Fault> {
     let game = copy(app, caller, &id)?;
-    let setup = game.setup();
-    let [unit, target] = [named(&game, &unit)?, named(&game, &target)?];
-    if setup.side(unit) == setup.side(target) || [unit, target].iter().any(|&unit| !game.board()[unit].is_on_table()) {
-        return Err(Fault::bad("name two enemies that are on the table"));
-    }
-    let own = assist::size_up(&game, unit, target);
-    let [wins, loses] = [own.wins, own.loses].map(|chance| match own.is_exact {
-        true => percent(chance),
-        false => format!("about {:.0}%", (100.0 * chance).clamp(1.0, 99.0)),
-    });
-    let name = setup.name(target);
-    let reaches = percent(own.reaches);
-    let words = format!("The {} of {name}, {} away. Reach {reaches}. Win {wins}, lose {loses}.", own.arc, own.distance);
-    let way = if own.is_measured { "" } else { " The reach is by distance alone." };
-    let assumed =
-        format!("If they hold and these two fight alone to the end, on open ground and with no leader near.{way}");
-    Ok(Prospect {
-        reaches: own.reaches,
-        wins: own.wins,
-        is_exact: own.is_exact,
-        words,
-        assumed,
-        refusal: own.refusal.map(Fault::from),
+    let Pending::Orders { side, step: Step::Deployment | Step::Scouts } = game.pending() else {
+        return Err(Fault::bad("nobody is to deploy now"));
+    };
+    let (after, orders) = assist::line_up(&game, &read_orders(&game, &planned)?);
+    Ok(LineUp {
+        orders: orders
+            .into_iter()
+            .map(|order| Planned { unit: order.unit(), order: game.setup().write_order(order) })
+            .collect(),
+        pieces: game.setup().ids_of(side).map(|unit| scene::piece(&after, unit)).collect(),
     })
 }
 

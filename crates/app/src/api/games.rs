@@ -13,7 +13,7 @@ use super::{Given, Nothing};
 use crate::{
     fault::Fault,
     session::{App, Caller, listed, locked, new_key},
-    store::{Listed, Seat, Terms},
+    store::{Listed, Seat, Shelf, Terms},
 };
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -31,6 +31,9 @@ pub struct Seating {
     /// Whether an order may bring the dice that its player threw.
     #[serde(default)]
     real_dice: bool,
+    /// With `real_dice`: the computer's orders also wait for `games/roll`, where a roll is a player's.
+    #[serde(default)]
+    owners_roll: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -55,7 +58,8 @@ pub struct Export {
     text: String,
 }
 
-fn add(app: &App, game: &Game, record: &Record, Seating { opponent, real_dice }: Seating) -> Result<Which, Fault> {
+pub(super) fn add(app: &App, game: &Game, record: &Record, seating: Seating) -> Result<Which, Fault> {
+    let Seating { opponent, real_dice, owners_roll } = seating;
     let seat = match opponent.as_str() {
         "screen" => Seat::Host,
         "friend" => Seat::Friend { key: new_key(&*app.host)? },
@@ -63,7 +67,11 @@ fn add(app: &App, game: &Game, record: &Record, Seating { opponent, real_dice }:
     };
     let id = format!("{:016x}", app.host.random()?);
     app.store
-        .add_game(&listed(&id, game), record, &Terms { seats: [Seat::Host, seat], real_dice })
+        .add_game(
+            &listed(&id, game),
+            record,
+            &Terms { seats: [Seat::Host, seat], real_dice, owners_roll: owners_roll && real_dice },
+        )
         .map(|()| Which { id })
 }
 
@@ -109,6 +117,7 @@ pub fn list(app: &Arc<App>, _: &Caller, _: Nothing) -> Result<Vec<Listed>, Fault
 
 pub fn delete(app: &Arc<App>, _: &Caller, Which { id }: Which) -> Result<Nothing, Fault> {
     app.store.delete_game(&id)?;
+    app.store.discard(Shelf::Throw, &id)?;
     locked(&app.tables).remove(&id);
     Ok(Nothing {})
 }

@@ -5,11 +5,15 @@ mod armies;
 mod catalogues;
 mod description;
 mod editor;
+mod follow;
 mod games;
+mod gestures;
 mod given;
 mod house_rules;
 mod odds;
 mod play;
+mod position;
+mod prospects;
 mod review;
 mod route;
 mod rules;
@@ -173,6 +177,46 @@ fn all_routes() -> Vec<Route> {
         ),
         Route::new("games/order", (Player, Quick), play::order, "Give orders. They are saved before the answer"),
         Route::new("games/undo", (Player, Quick), play::undo, "Take back the last order, if it rolled no die"),
+        Route::new(
+            "games/follow",
+            (Player, Waiting),
+            follow::follow,
+            "What has happened since a version, as beats to draw, and what is to be decided",
+        ),
+        Route::new(
+            "games/give",
+            (Player, Quick),
+            gestures::give,
+            "Give orders that are undone together, and ask each real die of its owner",
+        ),
+        Route::new(
+            "games/roll",
+            (Player, Quick),
+            gestures::roll,
+            "Answer the roll of real dice that the game waits for",
+        ),
+        Route::new("games/concede", (Player, Quick), gestures::concede, "End the game as a loss"),
+        Route::new(
+            "games/line-up",
+            (Player, Quick),
+            aids::line_up,
+            "A place for every unit that is still to deploy. It gives no order",
+        ),
+        Route::new(
+            "games/size-up",
+            (Player, Long),
+            prospects::size_up,
+            "What this step's charge or shot at an enemy would come to",
+        ),
+        Route::new(
+            "games/judge",
+            (Player, Long),
+            review::judge,
+            "The next turn's charges and moves, beside the computer's",
+        ),
+        Route::new("games/luck", (Player, Quick), review::luck, "How each side's dice fell"),
+        Route::new("positions/show", (Host, Quick), position::show, "The units of a position, to be drawn"),
+        Route::new("positions/start", (Host, Long), position::start, "Start a game from a position"),
         Route::new("games/select", (Player, Quick), aids::select, "A unit's profile, reach, arcs and ranges"),
         Route::new(
             "games/steer",
@@ -180,7 +224,7 @@ fn all_routes() -> Vec<Route> {
             aids::steer,
             "The orders that a drag stands for. It gives none of them",
         ),
-        Route::new("games/point", (Player, Long), aids::point, "The chances that a charge reaches and wins"),
+        Route::new("games/point", (Player, Long), prospects::point, "The chances that a charge reaches and wins"),
         Route::new("games/combat", (Player, Long), aids::combat, "The odds of a combat as it stands on the table"),
         Route::new("games/hint", (Player, Long), aids::hint, "The computer's orders for this step"),
         Route::new("games/review", (Player, Long), review::review, "Who was winning, and how the dice fell"),

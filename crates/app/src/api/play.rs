@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use rankfile_kernel::{Side, game::Entry};
+use rankfile_kernel::{Side, game::Entry, order::Order};
+use rankfile_rules::Game;
 use rankfile_view::{
     actions::{self, Action},
     board,
@@ -65,40 +66,72 @@ pub struct View {
     trouble: Option<Fault>,
 }
 
-fn show(app: &Arc<App>, table: &Arc<Table>, live: &mut Live, sides: &[Side]) -> View {
-    table.prompt(app, live);
-    let game = &live.game;
-    let log = &live.record.log;
-    let seats = &table.terms.seats;
-    let is_due = game.pending().side().is_some_and(|side| sides.contains(&side));
-    let listed = listed(&table.id, game);
-    let seated = |side: Side| {
-        let player = match &seats[side] {
+pub(super) fn seats(table: &Table, game: &Game, sides: &[Side]) -> [Seated; 2] {
+    Side::BOTH.map(|side| {
+        let player = match &table.terms.seats[side] {
             Seat::Host => "host",
             Seat::Friend { .. } => "friend",
             Seat::Computer { player } => player,
         };
         Seated { army: game.setup().army(side).name.clone(), player: player.into(), is_yours: sides.contains(&side) }
-    };
-    let last = log.last().filter(|last| !last.has_dice()).and_then(|last| last.order);
+    })
+}
+
+pub(super) fn invitation(app: &App, table: &Table, sides: &[Side]) -> Option<String> {
+    Side::BOTH.into_iter().find_map(|side| match &table.terms.seats[side] {
+        Seat::Friend { key } if !sides.contains(&side) => {
+            Some(format!("{}/#/game?id={}&seat={key}", app.settings.origin, table.id))
+        }
+        _ => None,
+    })
+}
+
+pub(super) fn can_undo(live: &Live, sides: &[Side]) -> bool {
+    let is_due = live.game.pending().side().is_some_and(|side| sides.contains(&side));
+    let last = live.record.log.last().filter(|last| !last.has_dice()).and_then(|last| last.order);
+    match &live.throw {
+        Some((throw, _)) => !throw.has_dice() && throw.sides == sides,
+        None => {
+            last.is_some_and(|order| order.unit().map_or(is_due, |unit| sides.contains(&live.game.setup().side(unit))))
+        }
+    }
+}
+
+/// Orders as a player would type them.
+pub(super) fn read_orders(game: &Game, orders: &[String]) -> Result<Vec<Order>, Fault> {
+    if orders.len() > MAX_ORDERS {
+        return Err(Fault::bad(format!("give from 1 to {MAX_ORDERS} orders")));
+    }
+    Ok(orders.iter().map(|text| game.setup().read_orders(text)).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+/// The same, when they are to be given now.
+pub(super) fn orders_due(live: &Live, sides: &[Side], orders: &[String]) -> Result<Vec<Order>, Fault> {
+    live.check_it_is_for(sides)?;
+    if orders.is_empty() {
+        return Err(Fault::bad(format!("give from 1 to {MAX_ORDERS} orders")));
+    }
+    read_orders(&live.game, orders)
+}
+
+fn show(app: &Arc<App>, table: &Arc<Table>, live: &mut Live, sides: &[Side]) -> View {
+    table.prompt(app, live);
+    let game = &live.game;
+    let log = &live.record.log;
+    let is_due = game.pending().side().is_some_and(|side| sides.contains(&side));
+    let listed = listed(&table.id, game);
     View {
         version: live.version,
         title: listed.title,
         standing: listed.standing,
-        seats: Side::BOTH.map(seated),
+        seats: seats(table, game, sides),
         state: State::of(game),
         svg: board::table(game),
         actions: if is_due { actions::all(game) } else { vec![] },
         log: log.iter().enumerate().skip(log.len().saturating_sub(LAST_ENTRIES)).map(Logged::of).collect(),
-        can_undo: last
-            .is_some_and(|order| order.unit().map_or(is_due, |unit| sides.contains(&game.setup().side(unit)))),
+        can_undo: can_undo(live, sides),
         real_dice: table.terms.real_dice,
-        invitation: Side::BOTH.into_iter().find_map(|side| match &seats[side] {
-            Seat::Friend { key } if !sides.contains(&side) => {
-                Some(format!("{}/#/game?id={}&seat={key}", app.settings.origin, table.id))
-            }
-            _ => None,
-        }),
+        invitation: invitation(app, table, sides),
         trouble: live.trouble.clone(),
     }
 }
@@ -106,9 +139,9 @@ fn show(app: &Arc<App>, table: &Arc<Table>, live: &mut Live, sides: &[Side]) -> 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Watch {
-    id: String,
+    pub(super) id: String,
     /// The answer waits up to 20 seconds for a version other than this.
-    after: Option<u32>,
+    pub(super) after: Option<u32>,
 }
 
 pub fn view(app: &Arc<App>, caller: &Caller, Watch { id, after }: Watch) -> Result<View, Fault> {
@@ -139,13 +172,7 @@ pub struct Obeyed {
 pub fn order(app: &Arc<App>, caller: &Caller, Orders { id, version, orders, dice }: Orders) -> Result<Obeyed, Fault> {
     let (table, sides) = app.table(caller, &id)?;
     let mut live = table.at(version)?;
-    if live.game.pending().side().is_some_and(|side| !sides.contains(&side)) {
-        return Err(Fault::forbidden("it is for the other side to decide"));
-    }
-    if !(1..=MAX_ORDERS).contains(&orders.len()) {
-        return Err(Fault::bad(format!("give from 1 to {MAX_ORDERS} orders")));
-    }
-    let orders = orders.iter().map(|text| live.game.setup().read_orders(text)).collect::<Result<Vec<_>, _>>()?.concat();
+    let orders = orders_due(&live, &sides, &orders)?;
     let (game, entries) = match dice {
         Some(_) if !table.terms.real_dice => return Err(Fault::forbidden("this game was started without real dice")),
         Some(faces) => match real_dice::throw(&live.game, &orders, &sides, &faces)? {
@@ -167,12 +194,20 @@ pub fn order(app: &Arc<App>, caller: &Caller, Orders { id, version, orders, dice
 pub struct Undo {
     id: String,
     version: u32,
+    /// Also takes back the orders that `games/give` was sent together with the last.
+    #[serde(default)]
+    all: bool,
 }
 
-pub fn undo(app: &Arc<App>, caller: &Caller, Undo { id, version }: Undo) -> Result<View, Fault> {
+pub fn undo(app: &Arc<App>, caller: &Caller, Undo { id, version, all }: Undo) -> Result<View, Fault> {
     let (table, sides) = app.table(caller, &id)?;
     let mut live = table.at(version)?;
-    let (game, record) = live.record.take_back(&sides)?;
+    let (game, record) = match live.throw {
+        Some(_) if can_undo(&live, &sides) => (live.game.clone(), live.record.clone()),
+        Some(_) => return Err(Fault::bad("a roll, or an order of the other side, cannot be taken back")),
+        None if all => live.record.take_back_all(&sides)?,
+        None => live.record.take_back(&sides)?,
+    };
     table.amend(app, &mut live, game, record.log.len(), vec![])?;
     Ok(show(app, &table, &mut live, &sides))
 }

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use rankfile_kernel::order::Pending;
+use rankfile_dice::Cup;
+use rankfile_kernel::{Side, order::Pending};
+use rankfile_players::{Hindsight, hindsight, manoeuvring};
+use rankfile_rules::Game;
 use rankfile_view::{board, review, state::EventView};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,6 +18,7 @@ use crate::{
 };
 
 const PLAYOUTS: u64 = 100;
+const JUDGED_PLAYOUTS: u64 = 200;
 const MAX_POINTS: usize = 40;
 
 pub fn review(app: &Arc<App>, caller: &Caller, Which { id }: Which) -> Result<Page, Fault> {
@@ -79,4 +83,81 @@ pub fn frame(app: &Arc<App>, caller: &Caller, Moment { id, entry }: Moment) -> R
     let svg = board::table(&record.up_to(entry + 1).open()?);
     let events = events.iter().map(EventView::from).collect();
     Ok(Frame { entry, entries, turns: turns.collect(), svg, events })
+}
+
+/// The luck of each side's dice, without the rest of a review.
+pub fn luck(app: &Arc<App>, caller: &Caller, Which { id }: Which) -> Result<Page, Fault> {
+    let table = app.table(caller, &id)?.0;
+    let live = table.live();
+    let mut page = Page::default();
+    page.section(&review::luck(live.game.setup(), &live.record));
+    Ok(page)
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Advised {
+    order: String,
+    reason: String,
+}
+
+/// One side's charges and moves in one turn. Each chance is side a's, if the scripted player then had both sides.
+#[derive(Serialize, JsonSchema)]
+pub struct Judgement {
+    /// The first entry of those orders, and the one after their last.
+    entries: [usize; 2],
+    turn: u8,
+    side: Side,
+    playouts: u64,
+    before: f64,
+    /// With the orders that were given and with the computer's, both on fresh dice.
+    as_given: f64,
+    as_advised: f64,
+    /// Half the 95% interval of the difference between those two.
+    margin: f64,
+    given: Vec<String>,
+    advice: Vec<Advised>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Judged {
+    /// Null if no side charged or moved from that entry on.
+    judgement: Option<Judgement>,
+}
+
+pub fn judge(app: &Arc<App>, caller: &Caller, Moment { id, entry }: Moment) -> Result<Judged, Fault> {
+    let table = app.table(caller, &id)?.0;
+    let setup = table.live().game.setup().clone();
+    let log = table.live().record.log.clone();
+    let from = entry.unwrap_or(0).clamp(1, log.len());
+    let mut game = Game::replay(setup.clone(), Cup::new(0), &log[..from], |_, _| {})?;
+    let (mut start, mut given, mut end) = (None::<(usize, Game)>, vec![], from);
+    for (number, entry) in log.iter().enumerate().skip(from) {
+        let turn = manoeuvring(&game).filter(|turn| turn.0 > 0);
+        if turn.is_some() {
+            if turn != manoeuvring(&start.get_or_insert_with(|| (number, game.clone())).1) {
+                break;
+            }
+            given.extend(entry.order);
+            end = number + 1;
+        }
+        game = game.changed(entry.events.iter().flat_map(|event| event.changes.iter().cloned()));
+    }
+    let judgement = start.and_then(|(first, game)| {
+        let (turn, side) = manoeuvring(&game)?;
+        let Hindsight { before, as_given, as_advised, margin, advice } = hindsight(&game, &given, JUDGED_PLAYOUTS);
+        let advice = advice.into_iter().filter(|own| own.0.unit().is_some());
+        Some(Judgement {
+            entries: [first, end],
+            turn,
+            side,
+            playouts: JUDGED_PLAYOUTS,
+            before,
+            as_given,
+            as_advised,
+            margin,
+            given: given.iter().filter(|order| order.unit().is_some()).map(|&order| setup.write_order(order)).collect(),
+            advice: advice.map(|(order, reason)| Advised { order: setup.write_order(order), reason }).collect(),
+        })
+    });
+    Ok(Judged { judgement })
 }

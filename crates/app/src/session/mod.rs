@@ -3,6 +3,7 @@
 mod catalogues;
 pub(crate) mod real_dice;
 mod table;
+mod throw;
 
 use std::{
     collections::HashMap,
@@ -12,8 +13,9 @@ use std::{
 use rankfile_dice::Generator;
 
 pub use self::{
-    real_dice::{Roll, Thrown},
+    real_dice::{DieKind, Roll, Thrown},
     table::{Live, Table, give, listed},
+    throw::{Throw, as_one},
 };
 use crate::{
     fault::Fault,

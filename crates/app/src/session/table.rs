@@ -14,7 +14,7 @@ use rankfile_kernel::{
 use rankfile_players::{Player, PlayerKind};
 use rankfile_rules::{Game, Record};
 
-use super::{App, Caller, locked};
+use super::{App, Caller, Roll, Throw, locked};
 use crate::{
     fault::{Fault, FaultKind},
     store::{Listed, Seat, Terms},
@@ -31,7 +31,28 @@ pub struct Live {
     pub is_thinking: bool,
     /// Why the computer stopped, if it could not go on.
     pub trouble: Option<Fault>,
+    /// Orders that wait for real dice, and the roll that they need next.
+    pub throw: Option<(Throw, Roll)>,
     computer: Option<Box<dyn Player>>,
+    /// For each change since the game was opened, how many entries of the log it kept.
+    kept: Vec<usize>,
+}
+
+impl Live {
+    /// How many entries of the log are as they were at a version.
+    pub fn unchanged_since(&self, version: u32) -> usize {
+        let first = self.version.checked_sub(version).and_then(|changes| self.kept.len().checked_sub(changes as usize));
+        first.map_or(0, |first| self.kept[first..].iter().copied().fold(self.record.log.len(), usize::min))
+    }
+
+    /// Fails unless these sides may give an order now.
+    pub fn check_it_is_for(&self, sides: &[Side]) -> Result<(), Fault> {
+        match self.game.pending().side() {
+            _ if self.throw.is_some() => Err(Fault::bad("the game is waiting for a roll of real dice")),
+            Some(side) if !sides.contains(&side) => Err(Fault::forbidden("it is for the other side to decide")),
+            _ => Ok(()),
+        }
+    }
 }
 
 pub struct Table {
@@ -47,6 +68,9 @@ pub fn listed(id: &str, game: &Game) -> Listed {
     let score = game.score();
     let is_over = game.pending() == Pending::Over;
     let standing = match (is_over, score.winner, game.board().turn) {
+        (true, Some(side), _) if game.board().conceded.is_some() => {
+            format!("{} won: {} conceded", setup.army(side).name, setup.army(side.other()).name)
+        }
         (true, Some(side), _) => {
             format!("{} won, {} to {}", setup.army(side).name, score.points[side], score.points[side.other()])
         }
@@ -87,8 +111,18 @@ impl App {
                     if caller.is_host { Fault::new(FaultKind::NotFound, "there is no such game") } else { stranger() }
                 };
                 let (record, terms, version) = self.store.game(id)?.ok_or_else(missing)?;
-                let live =
-                    Live { game: record.open()?, record, version, is_thinking: false, trouble: None, computer: None };
+                let game = record.open()?;
+                let throw = Throw::kept(self, id, &game, version)?;
+                let live = Live {
+                    game,
+                    record,
+                    version,
+                    is_thinking: false,
+                    trouble: None,
+                    throw,
+                    computer: None,
+                    kept: vec![],
+                };
                 let mut tables = locked(&self.tables);
                 if tables.len() >= MAX_OPEN {
                     tables.retain(|text, table| text == id || Arc::strong_count(table) > 1);
@@ -130,6 +164,8 @@ impl Table {
         if kept < live.record.log.len() {
             live.computer = None;
         }
+        live.kept.push(kept);
+        live.throw = None;
         live.record.log.truncate(kept);
         live.record.log.extend(entries);
         (live.game, live.version, live.trouble) = (game, live.version + 1, None);
@@ -138,13 +174,14 @@ impl Table {
         Ok(())
     }
 
-    fn computer_due(&self, game: &Game) -> Option<&str> {
-        if let Seat::Computer { player } = &self.terms.seats[game.pending().side()?] { Some(player) } else { None }
+    fn computer_due(&self, live: &Live) -> Option<&str> {
+        let side = live.game.pending().side().filter(|_| live.throw.is_none())?;
+        if let Seat::Computer { player } = &self.terms.seats[side] { Some(player) } else { None }
     }
 
     /// Sets the computer thinking apart from the request, if the decision is its.
     pub fn prompt(self: &Arc<Self>, app: &Arc<App>, live: &mut Live) {
-        if live.is_thinking || self.computer_due(&live.game).is_none() {
+        if live.is_thinking || self.computer_due(live).is_none() {
             return;
         }
         let table = self.clone();
@@ -152,7 +189,7 @@ impl Table {
         let app = app.clone();
         let think = move || {
             let mut live = table.live();
-            while let Some(player) = table.computer_due(&live.game) {
+            while let Some(player) = table.computer_due(&live) {
                 let game = live.game.clone();
                 let version = live.version;
                 let computer = live.computer.take();
@@ -174,9 +211,13 @@ impl Table {
 
     fn obey(&self, app: &App, live: &mut Live, order: Order, computer: Box<dyn Player>) -> Result<(), Fault> {
         let mut game = live.game.clone();
-        let kept = live.record.log.len();
-        let entry = Entry::new(order, game.apply(order)?);
-        self.amend(app, live, game, kept, vec![entry])?;
+        if self.terms.owners_roll {
+            self.throw(app, live, Throw::new(vec![order], game.pending().side().as_slice(), false))?;
+        } else {
+            let kept = live.record.log.len();
+            let entry = Entry::new(order, game.apply(order)?);
+            self.amend(app, live, game, kept, vec![entry])?;
+        }
         live.computer = Some(computer);
         Ok(())
     }

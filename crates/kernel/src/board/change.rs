@@ -26,6 +26,9 @@ pub enum Change {
     WonInitiative {
         side: Side,
     },
+    Conceded {
+        side: Side,
+    },
     Strained {
         unit: UnitId,
         strain: Strain,
@@ -209,6 +212,7 @@ impl Change {
             Self::Magic(shift) => shift.names().0,
             Self::GoesFirst { .. }
             | Self::WonInitiative { .. }
+            | Self::Conceded { .. }
             | Self::Stepped { .. }
             | Self::RoundBegun
             | Self::Queued(_)

@@ -148,6 +148,7 @@ pub struct Board {
     pub first: Side,
     /// The side that last won the initiative, in a game that rolls for it.
     pub initiative: Side,
+    pub conceded: Option<Side>,
     pub pieces: Vec<UnitState>,
     pub engagements: Vec<Engagement>,
     pub charges: Vec<Charge>,
@@ -194,6 +195,7 @@ impl Board {
             step: Step::Deployment,
             first: Side::A,
             initiative: Side::B,
+            conceded: None,
             extents: Extents::new(pieces.len()),
             pieces,
             engagements,
@@ -301,6 +303,7 @@ impl Board {
             Change::Used { unit, ref rule } => self.used.push((unit, rule.clone())),
             Change::GoesFirst { side } => self.first = side,
             Change::WonInitiative { side } => self.initiative = side,
+            Change::Conceded { side } => self.conceded = Some(side),
             Change::Strained { unit, strain } => self.piece(unit).strain = strain,
             Change::Stepped { turn, side, step } => {
                 (self.turn, self.side, self.step) = (turn, side, step);

@@ -282,6 +282,7 @@ pub enum WonBy {
     Field,
     Building,
     Fortitude,
+    Concession,
 }
 
 /// A part of a chariot or a war machine that has wounds of its own.

@@ -48,6 +48,10 @@ pub trait Edition: Deref<Target = Setup> + Send + Sync {
     fn score(&self, board: &Board) -> Score;
     /// The victory points that one unit has given to the enemy so far.
     fn points_lost(&self, board: &Board, unit: UnitId) -> f64;
+    /// The same in its parts: for the unit itself, for its standard, and for being the general.
+    fn points_lost_by_cause(&self, board: &Board, unit: UnitId) -> [f64; 3] {
+        [self.points_lost(board, unit), 0.0, 0.0]
+    }
 
     /// At the pace that it has taken so far in this turn.
     fn movement_left(&self, board: &Board, unit: UnitId) -> Inches;

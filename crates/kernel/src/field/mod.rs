@@ -17,7 +17,7 @@ pub use self::{
     edition::{CastingAid, CastingTerms, Edition, Forecast, Score, SpellHits, Wants},
     ground::{Ground, walls},
     queue::Agenda,
-    referee::Referee,
+    referee::{Referee, dice_for_a_bearing},
     room::run_to,
     view::View,
 };

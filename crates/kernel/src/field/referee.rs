@@ -15,6 +15,13 @@ use crate::{
 /// A direction is read off so many D6, as the digits of a number in base 6.
 const BEARING_DICE: usize = 4;
 
+/// The dice that give the nearest direction to one that a player has read off a scatter die.
+pub fn dice_for_a_bearing(bearing: Degrees) -> Vec<u8> {
+    let ways = 6_u32.pow(BEARING_DICE as u32);
+    let way = (bearing.0.rem_euclid(360.0) / 360.0 * f64::from(ways)).round() as u32 % ways;
+    (0..BEARING_DICE as u32).rev().map(|place| (way / 6_u32.pow(place) % 6) as u8 + 1).collect()
+}
+
 pub struct Referee<'a, E: ?Sized> {
     pub setup: &'a E,
     pub board: &'a mut Board,

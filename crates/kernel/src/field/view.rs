@@ -56,7 +56,11 @@ impl<'a, E: Edition + ?Sized> View<'a, E> {
         match order.unit().filter(|&unit| self.setup.side(unit) != side) {
             Some(unit) => self.refuse(
                 Rule::Turn,
-                format!("It is side {side}'s turn, and {} are on side {}.", self.name(unit), side.other()),
+                format!(
+                    "It is the turn of {}, and {} are in the other army.",
+                    self.setup.army_name(side),
+                    self.name(unit)
+                ),
             ),
             None => Ok(()),
         }

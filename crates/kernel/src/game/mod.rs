@@ -12,8 +12,9 @@ use rankfile_dice::{Cup, NotAFace};
 use rankfile_table::{Degrees, Inches, Rect};
 
 use crate::{
-    board::{Board, Question, Step, UnitId},
+    board::{Board, Change, Question, Step, UnitId},
     event::{Event, Log},
+    fact::{Fact, WonBy},
     field::{Edition, Score, View, Wants, zone},
     order::{Choice, Order, Pending},
     ruleset::{Refusal, Rule, SpellId},
@@ -67,7 +68,7 @@ impl<S: AnySetup> Game<S> {
 
     /// The same game with its board changed, by no rule. Any losses are taken to be from an earlier phase.
     #[doc(hidden)]
-    pub fn changed(&self, changes: impl IntoIterator<Item = crate::board::Change>) -> Self {
+    pub fn changed(&self, changes: impl IntoIterator<Item = Change>) -> Self {
         let mut board = self.board.with(changes);
         board.forget_this_phases_losses();
         Self { setup: self.setup.clone(), board, cup: self.cup.clone() }
@@ -122,9 +123,10 @@ impl<S: AnySetup> Game<S> {
     }
 
     fn carry_out(&mut self, order: Order, is_narrated: bool) -> Result<Vec<Event>, Refusal> {
-        self.check_it_is_due(order)?;
+        let worded = |game: &Self, refusal| if is_narrated { game.edition().in_agreement(refusal) } else { refusal };
+        self.check_it_is_due(order).map_err(|refusal| worded(self, refusal))?;
         let mut log = Log { is_narrated, ..Log::new(self.cup.clone()) };
-        self.setup.edition().obey(&mut self.board, &mut log, order)?;
+        self.setup.edition().obey(&mut self.board, &mut log, order).map_err(|refusal| worded(self, refusal))?;
         self.setup.edition().run_on(&mut self.board, &mut log);
         self.cup = log.cup;
         if is_narrated {
@@ -214,7 +216,28 @@ impl<S: AnySetup> Game<S> {
     }
 
     pub fn score(&self) -> Score {
-        self.setup.edition().score(&self.board)
+        let score = self.setup.edition().score(&self.board);
+        Score { winner: self.board.conceded.map(Side::other).or(score.winner), ..score }
+    }
+
+    /// Ends the game as a loss for one side, whoever is to decide.
+    ///
+    /// # Errors
+    ///
+    /// If the game is already over.
+    pub fn concede(&mut self, side: Side) -> Result<Entry, Refusal> {
+        if self.pending() == Pending::Over {
+            return Err(self.edition().rules.refusal(Rule::Turn, "The game is over.".into()));
+        }
+        let over = Change::Stepped { turn: self.board.turn, side: self.board.side, step: Step::Over };
+        let unasked = self.board.questions.iter().map(|&question| Change::Answered(question));
+        let changes: Vec<Change> = unasked.chain([Change::Conceded { side }, over]).collect();
+        let Score { points, winner } = self.changed(changes.clone()).score();
+        let mut log = Log::new(self.cup.clone());
+        let mut referee = Referee { setup: self.setup.edition(), board: &mut self.board, log: &mut log };
+        referee.note(Rule::Victory, Fact::Ended { points, winner, by: WonBy::Concession }, changes);
+        self.edition().with_narrator(|narrator| narrator.narrate(&mut log.events));
+        Ok(Entry::opening(log.events))
     }
 
     /// Whether an order speaks to a question, legally or not.

@@ -22,7 +22,7 @@ use crate::{
     words::printable,
 };
 
-/// An order and all that followed from it. The first entry of a game has no order.
+/// An order and all that followed from it. The first entry of a game has no order, nor has a concession.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Entry {
@@ -32,11 +32,14 @@ pub struct Entry {
     /// Whether the dice of its events came from somewhere other than the seed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_hand: bool,
+    /// It was given together with the entry before, and is undone with it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub follows: bool,
 }
 
 impl Entry {
     pub fn new(order: Order, events: Vec<Event>) -> Self {
-        Self { order: Some(order), events, by_hand: false }
+        Self { order: Some(order), events, ..Self::default() }
     }
 
     /// As if a player had thrown its dice.
@@ -46,7 +49,12 @@ impl Entry {
 
     /// The first of a game.
     pub fn opening(events: Vec<Event>) -> Self {
-        Self { order: None, events, by_hand: false }
+        Self { events, ..Self::default() }
+    }
+
+    fn concession(&self) -> Option<Side> {
+        let mut changes = self.events.iter().flat_map(|event| &event.changes);
+        changes.find_map(|change| if let Change::Conceded { side } = *change { Some(side) } else { None })
     }
 
     pub fn has_dice(&self) -> bool {
@@ -96,6 +104,7 @@ impl<S: AnySetup> Game<S> {
                     game.throw(&thrown(entry));
                     game.apply(*order)
                 }
+                (None, None) if let Some(side) = entry.concession() => game.concede(side).map(|entry| entry.events),
                 _ => {
                     return Err(Problem::new(format!(
                         "entry {number} of the log is damaged: only the first has no order"

@@ -83,8 +83,13 @@ impl Narrator<'_> {
         match *fact {
             Fact::Began { step, turn, side } => self.step(step, turn, self.armies[side]),
             Fact::Ended { points, winner: Some(side), by } => {
-                let how = ["", " as the last on the field", " for holding the building", " as the enemy has broken"]
-                    [by as usize];
+                let how = [
+                    "",
+                    " as the last on the field",
+                    " for holding the building",
+                    " as the enemy has broken",
+                    " as the enemy concedes",
+                ][by as usize];
                 let noun = if points[side] == 1.0 { "point" } else { "points" };
                 format!(
                     "The battle goes to {}{how}, with {} victory {noun} to {}.",

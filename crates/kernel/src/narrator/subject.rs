@@ -49,6 +49,32 @@ impl Subject {
         if self.is_one && !self.is_a_person { "it" } else { "they" }
     }
 
+    /// A sentence in which it may be the subject of a plural verb, with that verb made to agree.
+    pub fn agreeing(&self, text: String) -> String {
+        const VERBS: [[&str; 2]; 7] = [
+            ["are", "is"],
+            ["have", "has"],
+            ["do", "does"],
+            ["need", "needs"],
+            ["move", "moves"],
+            ["come", "comes"],
+            ["charge", "charges"],
+        ];
+        if !self.is_one || !text.contains(&self.name) {
+            return text;
+        }
+        VERBS.into_iter().fold(text, |text, [plural, singular]| {
+            let wrong = format!("{self} {plural} ");
+            match text.split_once(&wrong) {
+                // In "the figures of the Giant are", it is not the subject.
+                Some((before, after)) if !before.ends_with("of ") => {
+                    format!("{before}{self} {singular} {}", after.replacen("their", self.their(), 1))
+                }
+                _ => text,
+            }
+        })
+    }
+
     /// A person is "their" too, since a name does not say whether it is his or hers.
     pub fn their(&self) -> &'static str {
         if self.is_one && !self.is_a_person { "its" } else { "their" }
@@ -64,6 +90,14 @@ impl fmt::Display for Subject {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_single_model_takes_a_singular_verb() {
+        let said = |models, text: &str| Subject::new("Giant", Side::A, models, false).agreeing(text.into());
+        assert_eq!(said(1, "Giant have lost their turn."), "Giant has lost its turn.");
+        assert_eq!(said(1, "The Attacks of Giant are rolled for."), "The Attacks of Giant are rolled for.");
+        assert_eq!(said(2, "Giant are fleeing."), "Giant are fleeing.");
+    }
 
     #[test]
     fn one_model_is_singular_unless_its_name_is_a_plural() {

@@ -16,7 +16,7 @@ use crate::{
     fact::Fact,
     narrator::{Narrator, Subject},
     problem::Problem,
-    ruleset::{Caster, MAX_SPELLS, Ruleset, Spell, SpellId},
+    ruleset::{Caster, MAX_SPELLS, Refusal, Ruleset, Spell, SpellId},
     side::Side,
     words::plain,
 };
@@ -235,6 +235,12 @@ impl Setup {
         };
         let armies = self.army_names.each_ref().map(String::as_str);
         speak(&Narrator { subject: &subject, armies, rules: &self.rules })
+    }
+
+    /// Refusals are worded for units of many models. This gives the name of a single one a singular verb.
+    pub(crate) fn in_agreement(&self, refusal: Refusal) -> Refusal {
+        let agree = |why, unit| self.with_narrator(|narrator| (narrator.subject)(unit).agreeing(why));
+        Refusal { why: self.ids().fold(refusal.why, agree), ..refusal }
     }
 
     pub fn army_name(&self, side: Side) -> &str {

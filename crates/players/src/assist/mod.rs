@@ -2,17 +2,23 @@
 //!
 //! All of it is found by asking the referee, on a copy of the game that has none of its dice.
 
+mod line_up;
 mod reach;
 mod sizing;
 mod steer;
+mod threat;
+mod trial;
 
 use rankfile_kernel::{order::Order, ruleset::Refusal};
 use rankfile_rules::Game;
 
 pub use self::{
+    line_up::{line_up, lined_up},
     reach::{Reach, reach},
-    sizing::{Sizing, size_up},
-    steer::{Drag, Grip, Steered, steer},
+    sizing::{Sizing, measure, size_up},
+    steer::{Drag, Grip, Steered, steer, steer_together},
+    threat::{chargers, threats},
+    trial::{Charged, Losses, SHOTS, combat_after, losses_from},
 };
 use crate::habits::orders;
 

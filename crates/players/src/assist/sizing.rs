@@ -11,7 +11,7 @@ use rankfile_rules::{Game, GameKind};
 use rankfile_table::Inches;
 use rankfile_warhammer::combat::Matchup;
 
-use super::rehearse;
+use super::{rehearse, threat::chance_to_reach};
 use crate::habits::{arc_hit, distance};
 
 /// For a fight that would take too long to weigh.
@@ -32,12 +32,10 @@ pub struct Sizing {
     pub refusal: Option<Refusal>,
 }
 
-pub fn size_up(game: &Game, unit: UnitId, target: UnitId) -> Sizing {
-    let setup = game.setup();
-    let board = game.board();
-
+/// All but the odds of the fight, which are left at 0.
+pub fn measure(game: &Game, unit: UnitId, target: UnitId) -> Sizing {
+    let (setup, board) = (game.setup(), game.board());
     let distance = distance(game, unit, target);
-    let arc = arc_hit(game, unit, target);
     let charge = Order::Charge { unit, target };
     let step = match game.pending() {
         Pending::Orders { side, step } if side == setup.side(unit) => step.like(),
@@ -45,19 +43,38 @@ pub fn size_up(game: &Game, unit: UnitId, target: UnitId) -> Sizing {
     };
     let order =
         [(Step::Charges, charge), (Step::Shooting, Order::shot(unit, target))].into_iter().find(|pair| pair.0 == step);
-    let refusal = order.and_then(|(_, order)| rehearse(game, &[order]).err());
-    let (reaches, odds) = match GameKind::of(game) {
+    let reaches = match GameKind::of(game) {
+        _ if step == Step::Charges => chance_to_reach(game, unit, target),
         GameKind::Battlesystem(game) => {
-            let rules = game.setup().rules();
-            let [own, enemy] = [unit, target].map(|unit| game.setup().unit_now(board, unit));
-            let mut matchup = battlesystem::Matchup::new(rules, [own, enemy]);
+            let longest = game.setup().unit_now(board, unit).charge(game.setup().rules());
+            f64::from(u8::from(distance.is_within(longest)))
+        }
+        GameKind::Warhammer(game) => game.setup().combined_unit(board, unit).chance_to_reach(distance),
+    };
+    Sizing {
+        distance,
+        arc: arc_hit(game, unit, target),
+        reaches,
+        is_measured: step == Step::Charges && setup.warhammer().is_some(),
+        wins: 0.0,
+        loses: 0.0,
+        is_exact: false,
+        refusal: order.and_then(|(_, order)| rehearse(game, &[order]).err()),
+    }
+}
+
+pub fn size_up(game: &Game, unit: UnitId, target: UnitId) -> Sizing {
+    let board = game.board();
+    let measured @ Sizing { arc, .. } = measure(game, unit, target);
+    let odds = match GameKind::of(game) {
+        GameKind::Battlesystem(game) => {
+            let units = [unit, target].map(|unit| game.setup().unit_now(board, unit));
+            let mut matchup = battlesystem::Matchup::new(game.setup().rules(), units.map(|unit| &**unit));
             (matchup.charger, matchup.arc) = (Some(Side::A), arc);
             for (side_state, own) in matchup.opening.iter_mut().zip([unit, target]) {
                 (side_state.left, side_state.is_shaken) = (board[own].wounds, board[own].has(Mark::Shaken));
             }
-            let odds = battlesystem::exact(&matchup, None)
-                .unwrap_or_else(|| battlesystem::simulate(&matchup, None, TRIALS, 0));
-            (f64::from(u8::from(distance.is_within(own.charge(rules)))), odds)
+            battlesystem::exact(&matchup, None).unwrap_or_else(|| battlesystem::simulate(&matchup, None, TRIALS, 0))
         }
         GameKind::Warhammer(game) => {
             let setup = game.setup();
@@ -70,19 +87,13 @@ pub fn size_up(game: &Game, unit: UnitId, target: UnitId) -> Sizing {
                 .iter()
                 .all(|combined| combined.guests.is_empty())
                 .then(|| rankfile_odds::exact(&matchup, None));
-            let odds = exact.flatten().unwrap_or_else(|| rankfile_odds::simulate(&matchup, None, TRIALS, 0));
-            let is_barred = step == Step::Charges && !game.could_charge(charge);
-            (if is_barred { 0.0 } else { matchup.units[0].chance_to_reach(distance) }, odds)
+            exact.flatten().unwrap_or_else(|| rankfile_odds::simulate(&matchup, None, TRIALS, 0))
         }
     };
     Sizing {
-        distance,
-        arc,
-        reaches: if step == Step::Charges && refusal.is_some() { 0.0 } else { reaches },
-        is_measured: step == Step::Charges && setup.warhammer().is_some(),
         wins: odds.end.a_wins,
         loses: odds.end.b_wins,
         is_exact: matches!(odds.method, Method::Exact { .. }),
-        refusal,
+        ..measured
     }
 }

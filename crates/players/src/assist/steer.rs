@@ -76,6 +76,20 @@ pub fn steer(game: &Game, drag: Drag) -> Steered {
     go(game, unit, turn, Way::Forward, Inches::ZERO)
 }
 
+/// Moves several units by one drag. The foremost goes first, to make room for those behind it.
+pub fn steer_together(game: &Game, units: &[UnitId], by: Point) -> Vec<(UnitId, Steered)> {
+    let place = |unit: UnitId| game.board()[unit].formation.pose.at;
+    let mut units = units.to_vec();
+    units.sort_by(|&a, &b| place(b).dot(by).total_cmp(&place(a).dot(by)));
+    let mut now = game.clone();
+    let step = |unit| {
+        let steered = slide(&now, unit, place(unit) + by);
+        now = rehearse(&now, &steered.orders).unwrap_or_else(|_| now.clone());
+        (unit, steered)
+    };
+    units.into_iter().map(step).collect()
+}
+
 /// An order that is given as it is or not at all.
 fn whole(game: &Game, order: Order, shape: Option<Formation>) -> Steered {
     match rehearse(game, &[order]) {

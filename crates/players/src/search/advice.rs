@@ -155,10 +155,23 @@ fn is_a_move(order: Order) -> bool {
 /// The orders for the whole of the step, or the one answer, that is pending. `None` if the game is over.
 pub fn advise(game: &Game, level: u8, seed: u64) -> Option<Advice> {
     let side = game.pending().side()?;
-    let odds_cache = Arc::<OddsCache>::default();
+    let odds_cache = Arc::default();
+    let orders = orders_for_a_step(game, level, seed, &odds_cache).0;
+    let given: Vec<Order> = orders.iter().map(|order| order.0).collect();
+    let [a, b, draws] = play_on(game, &given, &odds_cache, PLAYOUTS, seed);
+    Some(Advice { side, orders, playouts: a + b + draws, wins: [a, b][side], draws })
+}
+
+/// Each with its reason, and the game after them on the dice of the seed.
+pub(super) fn orders_for_a_step(
+    game: &Game,
+    level: u8,
+    seed: u64,
+    odds_cache: &Arc<OddsCache>,
+) -> (Vec<(Order, String)>, Game) {
     let pending = game.pending();
     let mut search = Search::new(level, seed, odds_cache.clone());
-    let appraiser = Appraiser::new(game, &odds_cache);
+    let appraiser = Appraiser::new(game, odds_cache);
     // Each order, with the game before it. The enemy is taken to give the plainest answer to any question.
     let (mut now, mut given): (_, Vec<(Order, Game)>) = (game.clone(), vec![]);
     while given.is_empty()
@@ -190,28 +203,36 @@ pub fn advise(game: &Game, level: u8, seed: u64) -> Option<Advice> {
         }
         None => (*order, why(&appraiser, before, *order)),
     };
-    let orders: Vec<(Order, String)> = given.iter().enumerate().map(explain).collect();
-    let given: Vec<Order> = orders.iter().map(|order| order.0).collect();
-    let [a, b, draws] = play_on(game, &given, &odds_cache, PLAYOUTS, seed);
-    Some(Advice { side, orders, playouts: a + b + draws, wins: [a, b][side], draws })
+    (given.iter().enumerate().map(explain).collect(), now)
 }
 
 /// The wins of each side, and the draws, when some orders are given and the scripted player then has both sides.
 fn play_on(game: &Game, given: &[Order], odds_cache: &Arc<OddsCache>, playouts: u64, seed: u64) -> [u64; 3] {
     let pending = game.pending();
+    let ends = winners(game, (given, &|now| now.pending() == pending), odds_cache, playouts, seed);
+    [Some(Side::A), Some(Side::B), None].map(|winner| ends.iter().filter(|&&end| end == winner).count() as u64)
+}
+
+/// The winner of each playout. The orders are given wherever `is_theirs` holds, for as long as they last.
+pub(super) fn winners(
+    game: &Game,
+    (given, is_theirs): (&[Order], &(dyn Fn(&Game) -> bool + Sync)),
+    odds_cache: &Arc<OddsCache>,
+    playouts: u64,
+    seed: u64,
+) -> Vec<Option<Side>> {
     let play = |number: u64| {
         let mut game = game.clone();
         let mut player = Scripted::new(odds_cache.clone());
         let mut advised = given.iter().copied();
         game.reseed(Generator::seed_of_part(seed, number));
         while game.pending() != Pending::Over {
-            let order = (game.pending() == pending).then(|| advised.find(|&order| game.allows(order))).flatten();
+            let order = is_theirs(&game).then(|| advised.find(|&order| game.allows(order))).flatten();
             game.apply_untold(order.unwrap_or_else(|| player.choose(&game))).ok()?;
         }
         Some(game.score().winner)
     };
-    let ends: Vec<Option<Side>> = (0..playouts).into_par_iter().filter_map(play).collect();
-    [Some(Side::A), Some(Side::B), None].map(|winner| ends.iter().filter(|&&end| end == winner).count() as u64)
+    (0..playouts).into_par_iter().filter_map(play).collect()
 }
 
 /// For each of some positions of one game, the share of so many playouts that side a wins, with a draw as a half.

@@ -3,6 +3,7 @@
 
 pub mod advice;
 mod appraisal;
+pub mod hindsight;
 pub(crate) mod moves;
 mod plan;
 mod rollout;

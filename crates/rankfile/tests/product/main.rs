@@ -13,6 +13,7 @@ mod editions;
 mod editor;
 mod engine;
 mod files;
+mod following;
 mod fourth;
 mod fourth_odds;
 mod kit;

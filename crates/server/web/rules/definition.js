@@ -34,6 +34,11 @@ export const CHARTS = {
  * @property {(text: string) => unknown} take It is given the whole file of house rules.
  */
 
+/** The generated type of `set` is wrong for a pair of unlike parts. @typedef {{ set: [[string, string], unknown] } | { toml: string } | { remove: [string, string] }} Change */
+
+/** @param {Schema['Given']} rules @param {Change | null} change */
+export const editRules = (rules, change) => ask('/api/rules/edit', { rules, change: /** @type {any} */ (change) });
+
 /** @param {Subject} subject */
 export async function define({ rules, terms, name, table: usual, book, extras = [], about, preview, action, take }) {
   const tables = usual in TABLES ? Object.keys(TABLES) : [usual];
@@ -64,11 +69,11 @@ export async function define({ rules, terms, name, table: usual, book, extras = 
     fill(form, table === 'charts' ? chartForm(value, axes, changed) : abilityForm(value, table, terms, changed));
     kind.value = table;
   };
-  const check = latest(async (/** @type {Schema['RuleChange']} */ change) => {
+  const check = latest(async (/** @type {Change} */ change) => {
     const own = version;
     const blank = form.querySelector(':invalid');
     if (blank && 'set' in change) return mark(box, blank, { message: 'This needs a number.' }, trouble);
-    const edited = await ask('/api/rules/edit', { rules, change }).catch((error) => void fill(trouble, fault(error)));
+    const edited = await editRules(rules, change).catch((error) => void fill(trouble, fault(error)));
     if (own !== version || !edited) return;
     if ('set' in change) toml.value = edited.change_text;
     if (version > 1) remember(draftKey, toml.value);
@@ -97,7 +102,7 @@ export async function define({ rules, terms, name, table: usual, book, extras = 
     fill(odds, h('p', {}, h('b', {}, 'Before: '), await before), h('p', {}, h('b', {}, 'After: '), after));
     dim(odds, false);
   });
-  /** @param {Schema['RuleChange']} change */
+  /** @param {Change} change */
   const edit = (change) => {
     version += 1;
     keep.disabled = true;

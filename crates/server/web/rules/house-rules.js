@@ -9,7 +9,7 @@ import { download, fileButton } from '../files.js';
 import { refresh, rulesPicker } from '../library.js';
 import { attempt, fault, mark } from '../page.js';
 import { comparison } from './comparison.js';
-import { CHARTS, define } from './definition.js';
+import { CHARTS, define, editRules } from './definition.js';
 import { keepUnlessRefused, sampleFight } from './mend.js';
 
 /**
@@ -56,10 +56,10 @@ async function editor({ library }, restocked) {
   let stock = await ask('/api/rules/terms', { name: terms.built_in });
   let queue = Promise.resolve();
 
-  /** Changes go one at a time, since each is laid over the last. @param {Schema['RuleChange']} [change] @param {Element} [control] */
+  /** Changes go one at a time, since each is laid over the last. @param {import('./definition.js').Change} [change] @param {Element} [control] */
   const edit = (change, control) => {
     const work = async () => {
-      const edited = await ask('/api/rules/edit', { rules: rules(), change });
+      const edited = await editRules(rules(), change ?? null);
       mark(
         box,
         edited.fault && control,

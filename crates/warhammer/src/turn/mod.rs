@@ -192,6 +192,10 @@ impl Edition for Setup {
         victory::worth(View { setup: self, board }, unit)
     }
 
+    fn points_lost_by_cause(&self, board: &Board, unit: UnitId) -> [f64; 3] {
+        victory::worth_by_cause(View { setup: self, board }, unit)
+    }
+
     fn score(&self, board: &Board) -> Score {
         victory::score(View { setup: self, board })
     }

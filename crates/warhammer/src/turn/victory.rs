@@ -23,7 +23,7 @@ fn is_lost(view: View, unit: UnitId) -> bool {
     let host = view.board.host_of(unit);
     let is_excused = [Mark::Aloft, Mark::Away, Mark::Reserve].into_iter().any(|mark| view.board[host].has(mark));
     match view.board.status(host) {
-        Status::Waiting => view.board.step == Step::Over && !is_excused,
+        Status::Waiting => view.board.step == Step::Over && !is_excused && view.board.conceded.is_none(),
         Status::Fleeing => view.board.step == Step::Over && view.options().fleeing_units_are_lost,
         status => status == Status::Destroyed,
     }
@@ -53,6 +53,11 @@ pub(crate) struct Loss {
 
 impl Loss {
     pub fn points(self, own: &Unit, options: &Options) -> f64 {
+        self.by_cause(own, options).iter().sum()
+    }
+
+    /// For the unit itself, for its standard, and for being the general.
+    fn by_cause(self, own: &Unit, options: &Options) -> [f64; 3] {
         let Self { is_gone, is_all_gone, is_standard_taken: is_taken } = self;
         let standard = match own.is(Keyword::BattleStandard) {
             true if is_taken || is_gone && !options.battle_standard_needs_combat => options.battle_standard_points,
@@ -62,19 +67,23 @@ impl Loss {
         let general = if own.is(Keyword::General) && is_gone { options.general_points } else { 0 };
         let points = own.unit().points.filter(|_| is_all_gone).unwrap_or(0.0);
         let each = f64::from(options.points_per_victory_point);
-        (if each > 0.0 { (points / each).ceil() } else { points }) + f64::from(standard) + f64::from(general)
+        [if each > 0.0 { (points / each).ceil() } else { points }, standard.into(), general.into()]
     }
 }
 
 /// The victory points that a unit has given to the enemy.
 pub(crate) fn worth(view: View, unit: UnitId) -> f64 {
+    worth_by_cause(view, unit).iter().sum()
+}
+
+pub(crate) fn worth_by_cause(view: View, unit: UnitId) -> [f64; 3] {
     let is_gone = is_lost(view, unit);
     let loss = Loss {
         is_gone,
         is_all_gone: is_gone && partner(view, unit).is_none_or(|partner| is_lost(view, partner)),
         is_standard_taken: view.board[unit].has(Mark::StandardLost) && !view.board[unit].has(Mark::Uncaptured),
     };
-    loss.points(view.setup.unit(unit), view.options())
+    loss.by_cause(view.setup.unit(unit), view.options())
 }
 
 /// An army's Fortitude and its breaking point, if it is down to that.

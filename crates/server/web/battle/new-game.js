@@ -1,12 +1,24 @@
 // Choosing a battle.
 
-/** @import { Schema } from './api.js' */
-/** @import { Visit } from './library.js' */
-import { ask, link } from './api.js';
-import { button, field, h, select } from './dom.js';
-import { fileButton } from './files.js';
-import { armyPicker, rulesPicker } from './library.js';
-import { attempt } from './page.js';
+/** @import { Schema } from '../api.js' */
+/** @import { Visit } from '../library.js' */
+import { ask, link } from '../api.js';
+import { button, field, h, select } from '../dom.js';
+import { fileButton } from '../files.js';
+import { armyPicker, rulesPicker } from '../library.js';
+import { attempt } from '../page.js';
+
+/** A button that is off while its work is under way. @param {string} text @param {() => Promise<unknown>} work */
+export function once(text, work) {
+  const own = button(text, () => {}, { className: 'primary' });
+  own.onclick = async (event) => {
+    if (event.detail > 1) return;
+    own.disabled = true;
+    await work();
+    own.disabled = false;
+  };
+  return own;
+}
 
 export function opponentPicker() {
   return select([
@@ -46,7 +58,7 @@ export async function newGame({ library }) {
       scenario: scenario.value
         ? (opened.find((file) => file.name === scenario.value) ?? { name: scenario.value })
         : null,
-      seating: { opponent: opponent.value, real_dice: realDice.checked },
+      seating: { opponent: opponent.value, real_dice: realDice.checked, owners_roll: true },
     });
     location.hash = link('game', { id });
   };
@@ -66,8 +78,9 @@ export async function newGame({ library }) {
     field('Let the players enter real dice', realDice),
     h(
       'div',
-      {},
-      button('Start the battle', () => attempt(trouble, start), { className: 'primary' }),
+      'row',
+      once('Start the battle', () => attempt(trouble, start)),
+      h('a', { className: 'button', href: link('position') }, 'Or set up a position by hand'),
     ),
     trouble,
   );

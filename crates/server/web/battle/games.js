@@ -1,11 +1,11 @@
 // The saved games.
 
-/** @import { Schema } from './api.js' */
-import { ask, link } from './api.js';
-import { button, field, fill, h } from './dom.js';
-import { download, fileButton } from './files.js';
+/** @import { Schema } from '../api.js' */
+import { ask, link } from '../api.js';
+import { button, field, fill, h } from '../dom.js';
+import { download, fileButton } from '../files.js';
 import { opponentPicker } from './new-game.js';
-import { attempt } from './page.js';
+import { attempt } from '../page.js';
 
 /** @param {string} id @param {string} title */
 export async function exportGame(id, title) {

@@ -209,14 +209,15 @@ pub(super) fn orders_for_a_step(
 /// The wins of each side, and the draws, when some orders are given and the scripted player then has both sides.
 fn play_on(game: &Game, given: &[Order], odds_cache: &Arc<OddsCache>, playouts: u64, seed: u64) -> [u64; 3] {
     let pending = game.pending();
-    let ends = winners(game, (given, &|now| now.pending() == pending), odds_cache, playouts, seed);
+    let ends = winners(game, given, |now| now.pending() == pending, odds_cache, playouts, seed);
     [Some(Side::A), Some(Side::B), None].map(|winner| ends.iter().filter(|&&end| end == winner).count() as u64)
 }
 
 /// The winner of each playout. The orders are given wherever `is_theirs` holds, for as long as they last.
 pub(super) fn winners(
     game: &Game,
-    (given, is_theirs): (&[Order], &(dyn Fn(&Game) -> bool + Sync)),
+    given: &[Order],
+    is_theirs: impl Fn(&Game) -> bool + Sync,
     odds_cache: &Arc<OddsCache>,
     playouts: u64,
     seed: u64,

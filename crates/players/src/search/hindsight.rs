@@ -52,7 +52,7 @@ pub fn hindsight(game: &Game, given: &[Order], playouts: u64) -> Hindsight {
     }
     let advised: Vec<Order> = advice.iter().map(|order| order.0).collect();
     let [before, as_given, as_advised] = [&[], given, &advised].map(|orders| {
-        let ends = winners(game, (orders, &|now| manoeuvring(now) == turn), &odds_cache, playouts, 0);
+        let ends = winners(game, orders, |now| manoeuvring(now) == turn, &odds_cache, playouts, 0);
         ends.into_iter().map(|winner| winner.map_or(0.5, |side| [1.0, 0.0][side])).collect::<Vec<f64>>()
     });
     let mean = |scores: &[f64]| scores.iter().sum::<f64>() / scores.len().max(1) as f64;

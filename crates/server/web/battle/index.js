@@ -21,8 +21,7 @@ import { Store } from './store.js';
 const TIPS = {
   deployment: 'Choose a unit and tap your zone, or drag it there. Put a character on a unit to join it.',
   charges: 'Choose a unit and point at an enemy for the odds. Drag it onto the enemy to charge.',
-  moves:
-    'Drag a unit to move it, or a ring at its corner to wheel. Green is its walk and march, and red the enemy’s charge arcs.',
+  moves: 'Drag a unit to move it, or a corner’s ring to wheel. Green is its reach, and red the enemy’s.',
   shooting: 'Choose a unit and point at an enemy for the losses to expect. Drag it onto the enemy to shoot.',
 };
 /** @type {Record<string, string>} */

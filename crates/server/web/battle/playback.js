@@ -118,7 +118,7 @@ export class Playback {
     this.#marks.push(...elements.map((element) => ({ beat: this.shown, element })));
     for (const { unit, models, wounds } of beat.losses) {
       const [place, { name = '', side = 'a', models: began = 1 } = {}] = [table.placeOf(unit), table.roster[unit]];
-      const isGone = table.pieces.get(unit)?.wounds === wounds;
+      const isGone = table.pieces.get(unit)?.wounds === wounds && table.hostOf(unit) === unit;
       const grave = isGone && place ? { name, side, place } : undefined;
       this.#losses.push({ beat: this.shown, unit, lost: began > 1 ? models : wounds, grave });
     }

@@ -18,6 +18,7 @@ export class Log {
       const line = target instanceof HTMLElement ? target.closest('[data-beat]') : null;
       point(line instanceof HTMLElement ? Number(line.dataset.beat) : undefined);
     };
+    new ResizeObserver(() => (this.element.scrollTop = this.element.scrollHeight)).observe(this.element);
     this.element.onpointerover = pointAt;
     this.element.addEventListener('focusin', pointAt);
     this.element.onpointerleave = () => point(undefined);

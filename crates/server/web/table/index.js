@@ -11,7 +11,7 @@ import { between } from './marks.js';
 import { pieceParts } from './pieces.js';
 import { INCH, cornersOf, distanceTo, middleOf } from './space.js';
 
-/** Below so many pixels to an inch, a label has only one line. */
+/** Below so many pixels to an inch, labels are smaller and have one line, and there are no rings to wheel by. */
 const ROOMY = 8;
 
 /** @typedef {{ name: string, side: string, place: Place }} Grave */
@@ -146,6 +146,7 @@ export class Table {
       [...units, ...graves, ...spells],
       units.map((label) => label.beside),
       { left: 0, top: 0, right, bottom },
+      this.camera.scale < ROOMY,
     );
   }
 
@@ -208,6 +209,7 @@ export class Table {
     const { a, b, c, d, e, f } = this.camera.matrix;
     this.#world.setAttribute('transform', `matrix(${[a, b, c, d, e, f]})`);
     this.element.style.setProperty('--pixel', `${INCH / this.camera.scale}px`);
+    this.element.classList.toggle('far', this.camera.scale < ROOMY);
     this.element.style.setProperty('--turned', `${this.camera.angle}deg`);
     this.label();
   }

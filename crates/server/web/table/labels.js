@@ -6,6 +6,8 @@ import { shape } from '../dom.js';
 /** @typedef {{ key: string, lines: string[], short: string, classes: string, beside: Box, isAbove: boolean }} Label */
 
 const FONT = 12;
+/** What labels shrink to where the table is small. */
+const SMALL = 0.85;
 const LINE = 14;
 const ruler = document.createElement('canvas').getContext('2d');
 /** @type {Map<string, number>} */
@@ -25,9 +27,9 @@ const overlap = (one, other) =>
   Math.max(0, Math.min(one.right, other.right) - Math.max(one.left, other.left)) *
   Math.max(0, Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top));
 
-/** @param {Label} label @param {string[]} lines @param {Box} view @returns {Box[]} The best come first. */
-function placesFor({ beside, isAbove }, lines, view) {
-  const [width, height] = [Math.max(...lines.map(widthOf)), lines.length * LINE + 2];
+/** @param {Label} label @param {string[]} lines @param {Box} view @param {number} size @returns {Box[]} The best come first. */
+function placesFor({ beside, isAbove }, lines, view, size) {
+  const [width, height] = [size * Math.max(...lines.map(widthOf)), size * (lines.length * LINE + 2)];
   const [x, y] = [(beside.left + beside.right - width) / 2, (beside.top + beside.bottom - height) / 2];
   const row = (/** @type {boolean} */ above, /** @type {number} */ rows) => [
     x,
@@ -50,22 +52,24 @@ export class Labels {
   /** @type {Map<string, SVGElement>} */
   #elements = new Map();
 
-  /** @param {Label[]} labels The first have the best places. @param {Box[]} units @param {Box} view */
-  layOut(labels, units, view) {
+  /** @param {Label[]} labels The first have the best places. @param {Box[]} units @param {Box} view @param {boolean} isSmall */
+  layOut(labels, units, view, isSmall) {
+    const size = isSmall ? SMALL : 1;
     /** @type {Box[]} */
     const taken = [];
     const unused = new Set(this.#elements.keys());
     for (const label of labels.filter((own) => overlap(own.beside, view) > 0)) {
       const forms = [label.lines, [label.short]].flatMap((lines, form) =>
-        placesFor(label, lines, view).map((box, place) => ({ lines, box, cost: 300 * form + 25 * place })),
+        placesFor(label, lines, view, size).map((box, place) => ({ lines, box, cost: 300 * form + 25 * place })),
       );
-      const clear = forms.filter(({ box }) => taken.every((other) => !overlap(box, other)));
+      const hides = (/** @type {Box} */ box) => units.some((unit) => overlap(box, unit) > overlap(unit, unit) / 3);
+      const clear = forms.filter(({ box }) => taken.every((other) => !overlap(box, other)) && !hides(box));
       for (const form of clear) form.cost += 2 * units.reduce((sum, unit) => sum + overlap(form.box, unit), 0);
       const [best] = clear.sort((one, other) => one.cost - other.cost);
       if (!best) continue;
       taken.push(best.box);
       unused.delete(label.key);
-      this.#show(label, best.lines, best.box);
+      this.#show(label, best.lines, best.box, size);
     }
     for (const key of unused) {
       this.#elements.get(key)?.remove();
@@ -73,11 +77,11 @@ export class Labels {
     }
   }
 
-  /** @param {Label} label @param {string[]} lines @param {Box} box */
-  #show({ key, classes, beside }, lines, { left, top, right, bottom }) {
+  /** @param {Label} label @param {string[]} lines @param {Box} box @param {number} size */
+  #show({ key, classes, beside }, lines, { left, top, right, bottom }, size) {
     const element = this.#elements.get(key) ?? this.element.appendChild(shape('g', {}));
     this.#elements.set(key, element);
-    const [width, height] = [right - left, bottom - top];
+    const [width, height] = [(right - left) / size, (bottom - top) / size];
     if (element.dataset.text !== lines.join()) {
       element.dataset.text = lines.join();
       const texts = lines.map((line, row) => shape('text', { x: width / 2, y: LINE * (row + 1) - 2 }, line));
@@ -85,9 +89,11 @@ export class Labels {
     }
     // A line leads to its unit, from a label that had to stand apart.
     const isApart = top > beside.bottom + 6 || bottom < beside.top - 6;
-    const to = `${(beside.left + beside.right) / 2 - left} ${(top > beside.top ? beside.bottom : beside.top) - top}`;
+    const to = [(beside.left + beside.right) / 2 - left, (top > beside.top ? beside.bottom : beside.top) - top].map(
+      (own) => own / size,
+    );
     element.firstElementChild?.setAttribute('d', isApart ? `M${width / 2} ${height / 2}L${to}` : '');
     element.setAttribute('class', `label ${classes}`);
-    element.setAttribute('transform', `translate(${Math.round(left)} ${Math.round(top)})`);
+    element.setAttribute('transform', `translate(${Math.round(left)} ${Math.round(top)}) scale(${size})`);
   }
 }

@@ -38,6 +38,8 @@ pub struct Update {
     /// The way that each side faces from its own edge, in degrees clockwise.
     facings: [f64; 2],
     turns: u8,
+    /// Whether both sides act in each turn.
+    shares_turns: bool,
     /// Those of a turn, in order, and the one that the game is at.
     steps: Vec<&'static str>,
     step: String,
@@ -67,6 +69,9 @@ pub struct Update {
 }
 
 fn steps(game: &Game) -> Vec<&'static str> {
+    if game.setup().rules().game().shares_turns {
+        return vec!["charges", "moves", "magic", "combat", "shooting"];
+    }
     let phases: Phases = game.setup().rules().mechanics().phases;
     let name = |phase| match phase {
         Phase::Charges => Some("charges"),
@@ -102,6 +107,7 @@ pub fn follow(app: &Arc<App>, caller: &Caller, Watch { id, after }: Watch) -> Re
         table: place(setup.scenario().table),
         facings: Side::BOTH.map(|side| game.facing(side).0),
         turns: setup.last_turn(game.board()),
+        shares_turns: setup.rules().game().shares_turns,
         steps: steps(&game),
         step: step_name(game.board().step),
         roster: roster(&game),

@@ -13,7 +13,7 @@ import { chips, invitation, key } from '../panels/units.js';
 import { habitBox, habitBoxes, isAHabit } from './habits.js';
 import { Hands } from './hands.js';
 import { LineUps } from './line-up.js';
-import { startOfTurn } from './playback.js';
+
 import { Screen, layout } from './screen.js';
 import { Store } from './store.js';
 
@@ -174,11 +174,11 @@ class Battle {
       store.isDue && pending?.question && habitBox(pending.question, () => this.goOnByItself()),
     );
     // The last turn stays in view until this one has a story of its own.
-    const [end, start] = [store.beats.length, startOfTurn(store.beats, store.beats.length)];
-    const isMoving = store.seat(store.beats.at(-1)?.side).is_yours && ['charges', 'moves'].includes(step);
+    const [end, start] = [store.beats.length, store.startOfTurn(store.beats.length)];
+
     if (account) fill(screen.happening);
     else if (pending?.question && step === 'combat') screen.narrate();
-    else screen.sumUp(isMoving ? start : end);
+    else if (store.isManoeuvring(end) || !screen.sumUp(end)) screen.sumUp(start);
   }
 
   /** The buttons that end the step or answer the question, and those of the chosen unit. */

@@ -30,12 +30,6 @@ const DWELL = {
   destroyed: 800,
 };
 
-/** Where the run of beats that ends at one begins, in which the turn and the side stay the same. @param {Beat[]} beats @param {number} end */
-export function startOfTurn(beats, end) {
-  const last = beats[end - 1];
-  return beats.findLastIndex((beat, place) => place < end && (beat.turn !== last?.turn || beat.side !== last.side)) + 1;
-}
-
 export class Playback {
   /** How many beats have been played. */
   shown = 0;
@@ -103,11 +97,10 @@ export class Playback {
   /** The marks of a turn stay until the next has some, and the enemy's stay while the player moves. @param {number} count */
   #firstMarked(count) {
     const { beats } = this.store;
-    const [start, last] = [startOfTurn(beats, count), beats[count - 1]];
-    const isMoving =
-      this.isLive && this.store.seat(last?.side).is_yours && ['charges', 'moves'].includes(last?.step ?? '');
+    const start = this.store.startOfTurn(count);
+    const isMoving = this.isLive && this.store.isManoeuvring(count);
     const isBare = beats.slice(start, count).every((beat) => !beat.show || beat.show.kind === 'step');
-    return isMoving || isBare ? startOfTurn(beats, start) : start;
+    return isMoving || isBare ? this.store.startOfTurn(start) : start;
   }
 
   /** @param {Beat} beat */

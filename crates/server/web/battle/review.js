@@ -38,14 +38,8 @@ export async function review({ params, signal }) {
   const store = await Store.open(params.get('id') ?? '', signal);
   const { beats, now } = store;
   const timeline = h('input', { type: 'range', min: '1', max: String(beats.length), ariaLabel: 'Timeline' });
-  const starts = beats.flatMap((beat, place) =>
-    place && beat.turn === beats[place - 1]?.turn && (!beat.turn || beat.side === beats[place - 1]?.side)
-      ? []
-      : [place],
-  );
-  const titleOf = (/** @type {number} */ place) =>
-    beats[place]?.turn ? `Turn ${beats[place].turn}: ${store.seat(beats[place].side).army}` : 'Deployment';
-  const turns = select(starts.map((place) => [String(place + 1), titleOf(place)]));
+  const starts = beats.flatMap((beat, place) => (place && store.isSameTurn(beat, beats[place - 1]) ? [] : [place]));
+  const turns = select(starts.map((place) => [String(place + 1), store.turnOf(beats[place])]));
   const told = () => {
     timeline.value = String(playback.shown);
     turns.selectedIndex = starts.findLastIndex((place) => place < playback.shown);

@@ -9,7 +9,7 @@ import { Log } from '../panels/log.js';
 import { summary } from '../panels/summary.js';
 import { Table } from '../table/index.js';
 import { between, marksOf } from '../table/marks.js';
-import { Playback, startOfTurn } from './playback.js';
+import { Playback } from './playback.js';
 
 /** The table, and a panel that on a phone is a sheet over it. @param {Child[]} stage @param {string} name @param {Child[]} parts */
 export function layout(stage, name, parts) {
@@ -58,22 +58,22 @@ export class Screen {
       (beat, place) => place < this.playback.shown && (beat.is_an_outcome || beat.losses.length > 0),
     );
     this.say(h('b', {}, last?.text));
-    if (!combat.length) return this.sumUp(this.playback.shown);
+    if (!combat.length) return void this.sumUp(this.playback.shown);
     fill(this.happening, combatCard(this.store, combat));
     this.happening.scrollTop = this.happening.scrollHeight;
   }
 
-  /** Shows the turn that ends with so many beats, in a few lines, with the cards of its combats. @param {number} end */
+  /** Shows the turn that ends with so many beats, in a few lines, with the cards of its combats. Returns whether there were any lines. @param {number} end */
   sumUp(end) {
     const { beats } = this.store;
-    const start = startOfTurn(beats, end);
+    const start = this.store.startOfTurn(end);
     const last = beats[end - 1];
     const lines = last?.turn ? summary(this.store, beats.slice(start, end)) : [];
     const closes = (/** @type {number} */ place) =>
       place === end || ['combat', 'step'].includes(beats[place]?.show?.kind ?? '');
     const ends = Array.from({ length: end - start }, (_, place) => start + place + 1).filter(closes);
     const cards = ends.map((own) => combatAt(beats, own)).filter((own) => own.length);
-    const title = `${this.store.seat(last?.side).army}, turn ${last?.turn}`;
+    const title = this.store.turnOf(last);
     const section = h(
       'section',
       { className: `summary of-${last?.side}`, ariaLabel: 'The turn in short' },
@@ -92,6 +92,7 @@ export class Screen {
         ),
     );
     fill(this.happening, lines.length > 0 && section);
+    return lines.length > 0;
   }
 
   /** Shows a beat of the log where it happened. @param {number | undefined} place */

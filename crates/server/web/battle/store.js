@@ -38,6 +38,28 @@ export class Store {
     return this.now.seats[side === 'b' ? 1 : 0];
   }
 
+  /** @param {Beat | undefined} beat */
+  turnOf(beat) {
+    if (!beat?.turn) return 'Deployment';
+    return this.now.shares_turns ? `Turn ${beat.turn}` : `Turn ${beat.turn}: ${this.seat(beat.side).army}`;
+  }
+
+  /** @param {Beat | undefined} one @param {Beat | undefined} other */
+  isSameTurn(one, other) {
+    return one?.turn === other?.turn && (!one?.turn || this.now.shares_turns || one.side === other?.side);
+  }
+
+  /** The first beat of the turn that is under way after so many. @param {number} end */
+  startOfTurn(end) {
+    return this.beats.findLastIndex((beat, place) => place < end && !this.isSameTurn(beat, this.beats[end - 1])) + 1;
+  }
+
+  /** Whether a player is charging or moving in a turn of his own after so many beats. @param {number} end */
+  isManoeuvring(end) {
+    const last = this.beats[end - 1];
+    return !this.now.shares_turns && this.seat(last?.side).is_yours && ['charges', 'moves'].includes(last?.step ?? '');
+  }
+
   /** The side whose edge the table is seen from. */
   get ownSide() {
     return this.seat('a').is_yours ? 'a' : 'b';

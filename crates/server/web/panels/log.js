@@ -10,6 +10,8 @@ export class Log {
   #beats = [];
   /** The last turn and the last outcome, which take what comes next. @type {{ turn?: HTMLDetailsElement, outcome?: HTMLElement }} */
   #open = {};
+  /** The last that has a line. @type {Beat | undefined} */
+  #last;
 
   /** @param {Store} store @param {(beat: number | undefined) => void} point It is given the beat that is pointed at. */
   constructor(store, point) {
@@ -41,15 +43,14 @@ export class Log {
   #add(beat) {
     const place = this.#beats.push(beat) - 1;
     if (beat.show?.kind === 'step') return;
-    const title = beat.turn ? `Turn ${beat.turn}: ${this.store.seat(beat.side).army}` : 'Deployment';
+    const title = this.store.turnOf(beat);
     let { turn, outcome } = this.#open;
-    if (turn?.dataset.title !== title) {
+    if (!turn || !this.store.isSameTurn(beat, this.#last)) {
       // Only this turn and the one before stay open.
       turn?.previousElementSibling?.removeAttribute('open');
       turn = this.element.appendChild(
         h('details', { className: `turn of-${beat.side}`, open: true }, h('summary', {}, title)),
       );
-      turn.dataset.title = title;
     }
     if (beat.turn && turn.dataset.step !== beat.step) turn.append(h('h4', {}, sentence(beat.step)));
     if (turn.dataset.step !== beat.step || beat.is_an_outcome || !outcome) {
@@ -62,5 +63,6 @@ export class Log {
     }
     turn.dataset.step = beat.step;
     this.#open = { turn, outcome };
+    this.#last = beat;
   }
 }

@@ -4,7 +4,7 @@ import { installed } from './browser-tests/programs.js';
 export default defineConfig({
   testDir: 'browser-tests',
   outputDir: 'target/browser-tests',
-  workers: 1,
+  workers: 2,
   timeout: 240_000,
   expect: { timeout: 30_000 },
   reporter: 'list',

@@ -6,8 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import config from '../playwright.config.js';
-import { Server, ask, atOnce, middle, piece, press, prompt } from './kit.js';
-import { Player, decision, due, keepRealLists } from './player.js';
+import { Server, ask, atOnce, middle, piece, press } from './kit.js';
+import { Player, decision, keepRealLists } from './player.js';
 
 const POINTS = 3000;
 const rules = { name: '8th' };
@@ -96,20 +96,13 @@ try {
       });
       await page.keyboard.press('Escape');
       await page.mouse.up();
-    } else if (isNew && /Turn 1.*for combat/.test(moment)) {
-      await press(page, 'Pause');
-      await page.getByLabel('Speed').selectOption('Normal');
-      await due(page).click();
-      await page.waitForTimeout(1500);
-      await frames(page, 'The enemy’s turn', async () => {
-        await press(page, 'Play');
-        await prompt(page)
-          .filter({ hasNotText: /Watching|Paused|Waiting/ })
-          .waitFor({ timeout: 120_000 });
-      });
-      await page.getByLabel('Speed').selectOption('Instant');
     } else await player.decide(words);
   }
+  await page.getByRole('link', { name: 'Review the battle' }).click();
+  await page.getByRole('heading', { name: 'The dice' }).waitFor({ timeout: 120_000 });
+  await page.getByLabel('Speed').selectOption('Fast');
+  await press(page, 'Play');
+  await frames(page, 'Playing it back', () => page.waitForTimeout(20_000));
   for (const [name, all] of Object.entries(times)) {
     const [median, high, most] = [0.5, 0.95, 1].map((share) =>
       at(

@@ -9,7 +9,7 @@ const HABITS = {
   make_way: 'Leave my characters where they stand in a combat',
   allocate: 'Aim no attacks at characters',
   challenge: 'Issue no challenges',
-  use: 'Use no items unless I am casting or dispelling',
+  use: 'Use no item or ability when I am asked',
   swap_spell: 'Keep the spells that I roll',
   lap: 'Do not lap round',
   take_off: 'Keep my flyers in their combats',

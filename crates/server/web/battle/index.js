@@ -162,6 +162,7 @@ class Battle {
     const moment = `${step} ${pending?.side}`;
     const stays = moment === this.moment && step !== 'deployment';
     this.moment = moment;
+    if (!stays || pending?.question || roll) this.prompt.parentElement?.scrollTo(0, 0);
     this.hands.select(stays ? this.hands.chosen.filter((unit) => screen.table.placeOf(unit)) : []);
     this.magic = magic ? magicPanel(store, screen.table, magic) : undefined;
     const review = h('a', { className: 'button primary', href: sameGame('review') }, 'Review the battle');

@@ -60,7 +60,9 @@ export class Screen {
     this.say(h('b', {}, last?.text));
     if (!combat.length) return void this.sumUp(this.playback.shown);
     fill(this.happening, combatCard(this.store, combat));
-    this.happening.scrollTop = this.happening.scrollHeight;
+    const panel = this.happening.parentElement;
+    const below = this.happening.getBoundingClientRect().bottom - (panel?.getBoundingClientRect().bottom ?? 0);
+    if (this.playback.isBehind && !this.playback.isPaused && below > 0) panel?.scrollBy(0, below);
   }
 
   /** Shows the turn that ends with so many beats, in a few lines, with the cards of its combats. Returns whether there were any lines. @param {number} end */

@@ -94,6 +94,9 @@ fn target(game: &Game, caster: UnitId, spell: SpellId, unit: UnitId) -> SpellTar
         ..-0.05 => format!("roughly {:.1} wounds healed", -lost),
         _ => String::new(),
     };
+    let others = game.setup().spell(spell).hits_all.then_some("and every other in range");
+    let effect =
+        others.into_iter().chain([effect.as_str()]).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
     SpellTarget { unit, effect, outlays: vec![] }
 }
 

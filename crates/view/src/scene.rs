@@ -2,7 +2,7 @@
 
 use rankfile_kernel::{
     Side,
-    board::{Mark, Step, UnitId},
+    board::{Mark, Step, UnitId, Until},
     ruleset::{TerrainKind, TroopType},
 };
 use rankfile_rules::{AnyUnit, Game};
@@ -93,10 +93,23 @@ pub struct Piece {
     pub outline: Local,
     pub bases: Vec<Local>,
     pub badges: Vec<Badge>,
+    /// Spells and other effects that will pass, and then those of auras or for the whole battle.
     pub spells: Vec<String>,
+    pub standing_effects: Vec<String>,
     pub states: Vec<&'static str>,
     /// The corners of a machine that its crew have left.
     pub machine: Option<Vec<[f64; 2]>>,
+}
+
+fn effects(game: &Game, unit: UnitId) -> (Vec<String>, Vec<String>) {
+    let all = game.setup().effects_on(game.board(), unit);
+    if all.is_empty() {
+        return (vec![], vec![]);
+    }
+    let mut board = game.board().clone();
+    board.lasting.retain(|lasting| !matches!(lasting.until, Until::OutOfReach | Until::EndOfBattle));
+    let passing = game.setup().effects_on(&board, unit);
+    all.into_iter().partition(|name| passing.contains(name))
 }
 
 pub fn piece(game: &Game, unit: UnitId) -> Piece {
@@ -120,6 +133,7 @@ pub fn piece(game: &Game, unit: UnitId) -> Piece {
             Some(Badge { office: office(setup.troops(hero))?, base, unit: Some(hero) })
         }));
     }
+    let (spells, standing_effects) = effects(game, unit);
     let tokens = TOKENS.into_iter().filter(|token| own.has(token.0)).map(|token| token.1);
     let away = [(own.garrison.is_some(), "in a building"), (own.has(Mark::Aloft), "flying high")];
     Piece {
@@ -132,7 +146,8 @@ pub fn piece(game: &Game, unit: UnitId) -> Piece {
         outline: if own.is_on_table() { local(formation.outline()) } else { Local::default() },
         bases,
         badges,
-        spells: setup.effects_on(board, unit),
+        spells,
+        standing_effects,
         states: tokens.chain(away.into_iter().filter(|state| state.0).map(|state| state.1)).collect(),
         machine: own.machine_at.map(|at| formation.at(at).outline().corners().map(place).into()),
     }

@@ -57,6 +57,7 @@ pub struct Update {
     roll: Option<Roll>,
     /// Who would win if the game ended now.
     winner: Option<Side>,
+    is_conceded: bool,
     /// Once the game is over.
     account: Option<Account>,
     can_undo: bool,
@@ -119,6 +120,7 @@ pub fn follow(app: &Arc<App>, caller: &Caller, Watch { id, after }: Watch) -> Re
         yet_to_act: actions::yet_to_act(&game, &legal),
         roll: live.throw.as_ref().map(|throw| throw.1.clone()),
         winner: game.score().winner,
+        is_conceded: game.board().conceded.is_some(),
         account: listed.is_over.then(|| account(&game, log)).transpose()?,
         can_undo: can_undo(&live, &sides),
         real_dice: table.terms.real_dice,

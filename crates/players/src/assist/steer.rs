@@ -76,8 +76,21 @@ pub fn steer(game: &Game, drag: Drag) -> Steered {
     go(game, unit, turn, Way::Forward, Inches::ZERO)
 }
 
-/// Moves several units by one drag. The foremost goes first, to make room for those behind it.
+/// Moves several units by one drag, as far as the slowest goes. One that cannot move at all is left behind.
 pub fn steer_together(game: &Game, units: &[UnitId], by: Point) -> Vec<(UnitId, Steered)> {
+    let all = slide_each(game, units, by);
+    let gone = |(unit, steered): &(UnitId, Steered)| {
+        let end = steered.refusal.as_ref().and(steered.end)?;
+        Some((end.pose.at.distance(game.board()[*unit].formation.pose.at), steered.refusal.clone()))
+    };
+    let Some((inches, refusal)) = all.iter().filter_map(gone).min_by(|a, b| a.0.total_cmp(&b.0)) else { return all };
+    let mut all = slide_each(game, units, by.clamp_length_max(inches));
+    all[0].1.refusal = refusal;
+    all
+}
+
+/// The foremost goes first, to make room for those behind it.
+fn slide_each(game: &Game, units: &[UnitId], by: Point) -> Vec<(UnitId, Steered)> {
     let place = |unit: UnitId| game.board()[unit].formation.pose.at;
     let mut units = units.to_vec();
     units.sort_by(|&a, &b| place(b).dot(by).total_cmp(&place(a).dot(by)));

@@ -127,6 +127,23 @@ fn several_units_move_by_one_drag_and_one_undo_takes_it_all_back() {
 }
 
 #[test]
+fn a_line_that_is_dragged_too_far_keeps_the_pace_of_its_slowest() {
+    let stopped = ("a", "Goblins", "5 models", [20.0, 10.0]);
+    let battle = Battle::at_one_screen(
+        "8th",
+        &[ORCS, stopped, ("a", "Wall", "5 models", [20.0, 15.0]), ("b", "Men", "5 models", [60.0, 45.0])],
+    );
+    battle.give(&["end charges"]);
+    let drag =
+        battle.ask("games/steer", json!({ "unit": "Orcs", "with": ["Goblins"], "from": [36, 10], "to": [36, 18] }));
+    assert!(drag["refusal"].is_object());
+    battle.change("games/give", json!({ "orders": drag["orders"] }));
+    let units = battle.server.view(&battle.id)["state"]["units"].take();
+    let [orcs, goblins] = [0, 1].map(|unit| units[unit]["at"][1].as_f64().unwrap());
+    assert!((orcs - goblins).abs() < 0.05 && (11.0..14.3).contains(&orcs), "{units}");
+}
+
+#[test]
 fn a_charge_is_sized_up_with_its_friends_and_a_shot_by_its_losses() {
     let units = [
         ("a", "Orcs", "10 models, 5 wide", [33.0, 10.0]),

@@ -139,7 +139,8 @@ class Battle {
     if (this.lineUps.plan?.isAgreed) return this.lineUps.giveTheNext();
     const isBare =
       actions.length === 1 && actions[0]?.unit === null && !magic?.spells.length && !magic?.dispellers.length;
-    const usual = (isAHabit(pending?.question) || (isBare && isAHabit('nothing'))) && actions[0];
+    const isForced = pending?.question && actions.length === 1 && !actions[0]?.blanks.length && !magic;
+    const usual = (isForced || isAHabit(pending?.question) || (isBare && isAHabit('nothing'))) && actions[0];
     return Boolean(usual && store.give([usual.order], true));
   }
 

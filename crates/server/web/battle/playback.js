@@ -67,6 +67,7 @@ export class Playback {
     const first = this.#firstMarked(count);
     [this.shown, this.#marks, this.#losses] = [0, [], []];
     this.table.layers.marks.replaceChildren();
+    this.table.layers.blasts.replaceChildren();
     for (const beat of this.store.beats.slice(0, count)) {
       if (this.shown >= first) this.#mark(beat);
       this.#apply(beat);
@@ -107,13 +108,15 @@ export class Playback {
   #mark(beat) {
     const { table } = this;
     const elements = marksOf(table, beat);
-    table.layers.marks.append(...elements);
+    // A template lies on the models, and a trail under them.
+    for (const element of elements)
+      table.layers[element.matches('.blast, .bounce, .flame') ? 'blasts' : 'marks'].append(element);
     this.#marks.push(...elements.map((element) => ({ beat: this.shown, element })));
-    for (const { unit, models, wounds } of beat.losses) {
-      const [place, { name = '', side = 'a', models: began = 1 } = {}] = [table.placeOf(unit), table.roster[unit]];
+    for (const { unit, wounds } of beat.losses) {
+      const [place, { name = '', side = 'a' } = {}] = [table.placeOf(unit), table.roster[unit]];
       const isGone = table.pieces.get(unit)?.wounds === wounds && table.hostOf(unit) === unit;
       const grave = isGone && place ? { name, side, place } : undefined;
-      this.#losses.push({ beat: this.shown, unit, lost: began > 1 ? models : wounds, grave });
+      this.#losses.push({ beat: this.shown, unit, lost: wounds, grave });
     }
     return elements;
   }

@@ -21,7 +21,10 @@ async function analyse(store, place, go, signal) {
     const { judgement } = await ask('/api/games/judge', { id: store.id, entry }, signal);
     const last = turns.at(-1);
     const { winner } = store.now;
-    if (last) last.after = judgement?.before ?? (store.now.pending ? undefined : winner ? Number(winner === 'a') : 0.5);
+    if (last)
+      last.after =
+        judgement?.before ??
+        (store.now.pending || store.now.is_conceded ? undefined : winner ? Number(winner === 'a') : 0.5);
     if (!judgement) break;
     turns.push(judgement);
     entry = judgement.entries[1];

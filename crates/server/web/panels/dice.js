@@ -2,7 +2,7 @@
 
 /** @import { Schema } from '../api.js' */
 /** @import { Store } from '../battle/store.js' */
-import { button, field, fill, h } from '../dom.js';
+import { button, count, field, fill, h } from '../dom.js';
 import { recall, remember } from '../drafts.js';
 import { eventLine, fault, ruleLink } from '../page.js';
 
@@ -68,7 +68,11 @@ function byFaces(store, { dice, sides, kinds }) {
   form.onsubmit = (event) => {
     event.preventDefault();
     if (faces.length === dice && faces.every((face) => face >= 1 && face <= sides)) store.roll({ faces });
-    else fill(trouble, fault({ message: isPlain ? `It takes ${dice}, each from 1 to ${sides}.` : 'Give every die.' }));
+    else
+      fill(
+        trouble,
+        fault({ message: isPlain ? `Give ${count(dice, 'face')} from 1 to ${sides}.` : 'Give every die.' }),
+      );
   };
   show(faces);
   return form;

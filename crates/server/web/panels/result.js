@@ -11,6 +11,8 @@ const tableOf = (rows) => table(rows.map((row) => row.map((text) => ({ text, hea
 /** @param {Store} store @param {Schema['Account']} account */
 export function result(store, { awards, units }) {
   const pieces = new Map(store.beats.flatMap((beat) => beat.pieces).map((piece) => [piece.unit, piece]));
+  // A game from the first release does not say who struck whom.
+  const nothing = store.beats.some((beat) => beat.show) ? '–' : 'not recorded';
   const deeds = (/** @type {Schema['Enrolled']} */ { name, models, wounds }, /** @type {number} */ unit) => {
     const [now, { wounds_caused = 0, points_caused = 0, finished = [] } = {}] = [pieces.get(unit), units[unit]];
     const left = models > 1 ? `${now?.models} of ${models}` : `${now?.wounds} of ${wounds} W`;
@@ -21,7 +23,7 @@ export function result(store, { awards, units }) {
     return [
       name,
       now?.status === 'destroyed' ? 'none' : now?.status === 'fleeing' ? `${left}, fleeing` : left,
-      did.filter(Boolean).join('; ') || '–',
+      did.filter(Boolean).join('; ') || nothing,
     ];
   };
   const army = (/** @type {string} */ side, /** @type {number} */ place) => {

@@ -11,16 +11,16 @@ export function summary(store, beats) {
   const name = (/** @type {number} */ unit) => store.name(unit);
   /** @type {string[]} */
   const moved = [];
-  /** Each deed, with what every unit lost by it. @type {{ text: string, losses?: Map<number, number>, then: string[] }[]} */
+  /** Each deed, with what every unit lost by it. @type {{ text: string, losses?: Map<number, number>, isAShot: boolean, then: string[] }[]} */
   const deeds = [];
   /** @type {Map<number, number>} */
   const charges = new Map();
   let isFighting = false;
   /** What comes of a combat or a spell goes on the same line. @param {string} text */
   const then = (text) => (deeds.at(-1)?.losses ? deeds.at(-1)?.then.push(text) : add(text));
-  const add = (/** @type {string} */ text, takesLosses = false) =>
+  const add = (/** @type {string} */ text, takesLosses = false, isAShot = false) =>
     (text && deeds.at(-1)?.text === text) ||
-    deeds.push({ text, losses: takesLosses ? new Map() : undefined, then: [] });
+    deeds.push({ text, losses: takesLosses ? new Map() : undefined, isAShot, then: [] });
   for (const { show, losses } of beats) {
     isFighting = show?.kind === 'combat' || (isFighting && show?.kind !== 'step');
     if (show?.kind === 'declaration') charges.set(show.unit, show.target);
@@ -31,8 +31,8 @@ export function summary(store, beats) {
       else if (show.manner === 'charge') add(`${name(show.unit)} charged ${target}`);
       else if (show.manner === 'failed_charge') add(`${name(show.unit)} failed to reach ${target}`);
       if (show.manner === 'flight') then(`${name(show.unit)} fled`);
-    } else if (show?.kind === 'shot') add(`${name(show.unit)} shot at ${name(show.target)}`, true);
-    else if (show?.kind === 'landing') add(`${name(show.unit)} fired`, true);
+    } else if (show?.kind === 'shot') add(`${name(show.unit)} shot at ${name(show.target)}`, true, true);
+    else if (show?.kind === 'landing') add(`${name(show.unit)} fired`, true, true);
     else if (show?.kind === 'spell' && show.works)
       add(`${name(show.unit)} cast ${show.spell} on ${name(show.target)}`, true);
     else if (show?.kind === 'dispel' && show.works) then(`${name(show.unit)} dispelled it`);
@@ -47,9 +47,10 @@ export function summary(store, beats) {
       tally?.set(unit, (tally.get(unit) ?? 0) + wounds);
     }
   }
-  const lines = deeds.map(({ text, losses, then: after }) => {
+  const lines = deeds.map(({ text, losses, isAShot, then: after }) => {
     const lost = [...(losses ?? [])].map(([unit, wounds]) => `${name(unit)} lost ${count(wounds, 'wound')}`).join(', ');
-    return [[text, lost].filter(Boolean).join(': '), ...new Set(after)].filter(Boolean).join('. ');
+    const harm = lost || (isAShot ? 'no harm' : '');
+    return [[text, harm].filter(Boolean).join(': '), ...new Set(after)].filter(Boolean).join('. ');
   });
   const movers = new Set(moved).size > 4 ? count(new Set(moved).size, 'unit') : listed(moved);
   return [movers && `${movers} moved`, ...lines].filter(Boolean).map((line) => `${line}.`);

@@ -30,7 +30,14 @@ export function chips(store, pieces, side, chosen, { choose, carry }) {
 export function profile(card, now) {
   const rows = [0, 1].map((part) => card.profile.map((stat) => ({ text: stat[part] ?? '', heat: null })));
   const facts = now
-    ? [`${now.models} of ${card.models || 1} left`, `${now.wounds} W`, now.status, ...now.states, ...now.spells]
+    ? [
+        `${now.models} of ${card.models || 1} left`,
+        `${now.wounds} W`,
+        now.status,
+        ...now.states,
+        ...now.spells,
+        ...now.standing_effects,
+      ]
     : [];
   return h(
     'div',

@@ -54,16 +54,12 @@ export function verdicts(store, turns, go) {
   const jump = (/** @type {Turn} */ turn) =>
     button(`Turn ${turn.turn}, ${store.seat(turn.side).army}`, () => go(turn.entries[0]), { className: 'small' });
   const turning = (/** @type {Turn} */ turn) => {
-    const [orders, dice] = [turn.as_given - turn.before, (turn.after ?? turn.as_given) - turn.as_given];
-    const share = (/** @type {number} */ part) =>
-      Math.round(100 * part * Math.sign(swingOf(turn))).toLocaleString('en', { signDisplay: 'exceptZero' });
-    const cause = Math.abs(dice) > Math.abs(orders) ? 'Mostly the dice' : 'Mostly the charges and moves';
-    return h(
-      'p',
-      {},
-      jump(turn),
-      ` ${points(swingOf(turn))} to ${army(swingOf(turn))}. ${cause} (orders ${share(orders)}, dice ${share(dice)}).`,
-    );
+    const dice = (turn.after ?? turn.as_given) - turn.as_given;
+    const isLuck = dice / swingOf(turn) > 0.5;
+    const cause = isLuck
+      ? `Mostly luck: the dice gave them ${points(dice)}.`
+      : 'Mostly the charges and moves, and not the dice.';
+    return h('p', {}, jump(turn), ` ${points(swingOf(turn))} to ${army(swingOf(turn))}. ${cause}`);
   };
   const mistake = (/** @type {Turn} */ turn) => {
     const list = (/** @type {string[]} */ lines) =>
@@ -84,7 +80,12 @@ export function verdicts(store, turns, go) {
     return h(
       'div',
       {},
-      h('p', {}, jump(turn), ` cost about ${points(costOf(turn))} (±${Math.round(100 * turn.margin)}).`),
+      h(
+        'p',
+        {},
+        jump(turn),
+        ` was about ${points(costOf(turn))} (±${Math.round(100 * turn.margin)}) worse than the computer’s orders.`,
+      ),
       orders,
     );
   };

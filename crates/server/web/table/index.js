@@ -29,6 +29,7 @@ export class Table {
     threats: shape('g', {}),
     marks: shape('g', {}),
     pieces: shape('g', {}),
+    blasts: shape('g', {}),
     charges: shape('g', {}),
     selection: shape('g', {}),
     ghost: shape('g', {}),
@@ -163,7 +164,7 @@ export class Table {
     const { name = '', side, models: began = 1, wounds: most = 1 } = this.roster[unit] ?? {};
     const size = began > 1 ? ` ×${models}` : wounds < most ? ` ♥${wounds}/${most}` : '';
     const lost = this.lately.losses.get(unit);
-    const tail = `${size}${lost ? ` (−${lost})` : ''}`;
+    const tail = `${size}${lost ? ` (−${lost}${began > 1 && most > began ? ' W' : ''})` : ''}`;
     const hurt = [...this.pieces.values()]
       .filter((own) => own.with === unit && own.wounds < (this.roster[own.unit]?.wounds ?? 0))
       .map((own) => `${this.roster[own.unit]?.name} ♥${own.wounds}`);

@@ -76,6 +76,7 @@ fn is_an_outcome(fact: &Fact, show: Option<&Show>, step: Step) -> bool {
                 | Purpose::Initiative { .. }
                 | Purpose::Charge { .. }
                 | Purpose::Fire { .. }
+                | Purpose::Ground { failed: 1.., .. }
                 | Purpose::Winds { .. }
                 | Purpose::Deal { .. }
                 | Purpose::Table { result: Some(_), .. }
@@ -102,6 +103,15 @@ fn is_an_outcome(fact: &Fact, show: Option<&Show>, step: Step) -> bool {
         (Fact::Noted { note }, _) => matches!(note, Note::ArmyBreaks { .. } | Note::HoldsBuilding { .. }),
         _ => false,
     }
+}
+
+/// Whether its D6s stand for the scatter and artillery dice, whose result its words give.
+fn has_stand_in_dice(event: &Event) -> bool {
+    use Purpose::{Bearing, Bounce, Fire, Landing};
+    matches!(
+        event.fact,
+        Some(Fact::Rolled { purpose: Fire { .. } | Bounce { .. } | Landing { .. } | Bearing { .. }, .. })
+    )
 }
 
 fn concerned(fact: &Fact, show: Option<&Show>) -> Vec<UnitId> {
@@ -204,7 +214,7 @@ pub fn beats(game: &Game, log: &[Entry], from: usize) -> Result<Vec<Beat>, Probl
             entry,
             rule: event.rule.to_string(),
             text: event.text.clone(),
-            dice: event.dice.clone(),
+            dice: if has_stand_in_dice(event) { vec![] } else { event.dice.clone() },
             real_dice: event.real_dice,
             // A game from the first release has no facts to fold by.
             is_an_outcome: event.fact.as_ref().is_none_or(|fact| is_an_outcome(fact, show.as_ref(), board.step)),

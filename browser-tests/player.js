@@ -52,8 +52,8 @@ export class Player {
 
   async press(locator) {
     if (!this.byTouch) return locator.click();
-    // The second of two quick taps on one spot is ignored, as a slip.
-    await this.page.waitForTimeout(350);
+    // A second tap on the same spot just after an order is ignored, as a slip.
+    await this.page.waitForTimeout(510);
     return locator.tap();
   }
 

@@ -94,7 +94,7 @@ class Battle {
       unapplied,
     );
     this.element = layout([bar, table.element, status, tools], 'Orders', [decisions, log.element]);
-    this.element.addEventListener('click', ignoreRepeats, { capture: true });
+    this.element.addEventListener('click', (event) => ignoreRepeats(event, store.askedAt), { capture: true });
     this.element.onkeydown = (event) => {
       if (event.key !== 'Escape') return;
       this.hands.gestures.letGo();

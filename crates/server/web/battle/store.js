@@ -14,6 +14,8 @@ export class Store {
   changed = () => {};
   /** @type {(error: unknown) => void} It is given nothing when the server answers again. */
   troubled = () => {};
+  /** When a change was last asked for. */
+  askedAt = -Infinity;
   #isBusy = false;
 
   /** @param {string} id @param {Schema['Update']} now */
@@ -128,6 +130,7 @@ export class Store {
   async #change(request) {
     if (this.#isBusy) return false;
     this.#isBusy = true;
+    this.askedAt = performance.now();
     try {
       await request({ id: this.id, version: this.now.version });
       return true;

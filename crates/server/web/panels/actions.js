@@ -11,9 +11,15 @@ import { button, h } from '../dom.js';
  * @property {(take: (place: Place) => void) => void} aim Waits for a tap on the table.
  */
 
-/** The second click of a double click would land on whatever button has taken the place of the first. @param {MouseEvent} event */
-export function ignoreRepeats(event) {
-  if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest('button:not(.again)')) return;
+const DOUBLE_CLICK_MS = 500;
+
+/**
+ * After an order, the second click of a double click would land on whatever button has taken the place of the first.
+ * @param {MouseEvent} event @param {number} orderedAt When the last order was sent.
+ */
+export function ignoreRepeats(event, orderedAt) {
+  if (event.detail < 2 || event.timeStamp - orderedAt > DOUBLE_CLICK_MS) return;
+  if (!(event.target instanceof Element) || !event.target.closest('button:not(.again)')) return;
   event.preventDefault();
   event.stopPropagation();
 }

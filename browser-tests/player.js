@@ -81,7 +81,7 @@ export class Player {
     const version = await page.locator('.game').getAttribute('data-version');
     const [x, y] = await middle(piece(page, name));
     const answered = page
-      .waitForResponse((response) => response.url().endsWith('/give'), { timeout: 700 })
+      .waitForResponse((response) => response.url().endsWith('/give'), { timeout: 3000 })
       .catch(() => null);
     await (this.byTouch ? touchDrag : drag)(page, [x, y], [x, y - (this.byTouch ? 35 : 80)]);
     if (!(await answered)?.ok()) return;

@@ -218,7 +218,7 @@ class Battle {
     const folded = measured?.length
       ? h('details', { open: isOpen }, h('summary', 'aside', 'By the numbers'), h('div', 'orders', measured.map(form)))
       : null;
-    const side = store.now.seats.every((seat) => seat.is_yours) ? (pending?.side ?? 'a') : store.ownSide;
+    const side = store.playingSide;
     const list = (/** @type {string} */ whose) =>
       chips(store, [...screen.table.pieces.values()], whose, hands.chosen, {
         choose: (chosen, event) => hands.choose(chosen, event),
@@ -318,8 +318,8 @@ class Battle {
 
   showMore() {
     const { store } = this;
-    const { seats, pending, real_dice } = store.now;
-    const side = seats.every((seat) => seat.is_yours) && pending?.side === 'b' ? 'b' : store.ownSide;
+    const { pending, real_dice } = store.now;
+    const side = store.playingSide;
     const concede = () =>
       confirm(`Concede the battle for ${store.seat(side).army}?`) && store.concede(side).then(() => box.close());
     const give = async (/** @type {string} */ order) => (box.close(), store.give([order]));

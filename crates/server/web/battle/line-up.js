@@ -23,11 +23,10 @@ export class LineUps {
 
   /** The planned orders that are still to be given, but for those of one unit. @param {number} [but] */
   orders(but) {
-    const waits = (/** @type {number | null} */ unit) =>
-      this.store.beats
-        .findLast((beat) => beat.pieces.some((own) => own.unit === unit))
-        ?.pieces.find((own) => own.unit === unit)?.status === 'waiting';
-    return (this.plan?.orders ?? []).filter(({ unit }) => unit !== but && waits(unit)).map(({ order }) => order);
+    if (!this.plan) return [];
+    const pieces = this.store.piecesAfter();
+    const waits = (/** @type {number | null} */ unit) => pieces.get(unit ?? -1)?.status === 'waiting';
+    return this.plan.orders.filter(({ unit }) => unit !== but && waits(unit)).map(({ order }) => order);
   }
 
   /** Lays out every unit that these orders do not. @param {string[]} planned */

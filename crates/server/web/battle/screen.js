@@ -103,12 +103,7 @@ export class Screen {
     const beat = store.beats[place ?? -1];
     table.highlight('pointed', beat?.units ?? []);
     const now = table.pieces;
-    table.pieces = new Map(
-      store.beats
-        .slice(0, place ?? 0)
-        .flatMap((own) => own.pieces)
-        .map((piece) => [piece.unit, piece]),
-    );
+    table.pieces = store.piecesAfter(place ?? 0);
     const declared = beat?.show?.kind === 'declaration' ? between(table, beat.units, 'declared') : [];
     fill(table.layers.notes, beat ? marksOf(table, beat) : [], declared);
     table.pieces = now;

@@ -62,6 +62,17 @@ export class Store {
     return !this.now.shares_turns && this.seat(last?.side).is_yours && ['charges', 'moves'].includes(last?.step ?? '');
   }
 
+  /** Every unit as it stands after so many beats. @param {number} [count] */
+  piecesAfter(count = this.beats.length) {
+    const changed = this.beats.slice(0, count).flatMap((beat) => beat.pieces);
+    return new Map(changed.map((piece) => [piece.unit, piece]));
+  }
+
+  /** The side of the player who is at this screen now. Where both are, it is the one that is to decide. */
+  get playingSide() {
+    return this.now.seats.every((seat) => seat.is_yours) && this.now.pending?.side === 'b' ? 'b' : this.ownSide;
+  }
+
   /** The side whose edge the table is seen from. */
   get ownSide() {
     return this.seat('a').is_yours ? 'a' : 'b';

@@ -10,7 +10,7 @@ const tableOf = (rows) => table(rows.map((row) => row.map((text) => ({ text, hea
 
 /** @param {Store} store @param {Schema['Account']} account */
 export function result(store, { awards, units }) {
-  const pieces = new Map(store.beats.flatMap((beat) => beat.pieces).map((piece) => [piece.unit, piece]));
+  const pieces = store.piecesAfter();
   // A game from the first release does not say who struck whom.
   const nothing = store.beats.some((beat) => beat.show) ? '–' : 'not recorded';
   const deeds = (/** @type {Schema['Enrolled']} */ { name, models, wounds }, /** @type {number} */ unit) => {

@@ -152,6 +152,33 @@ impl Question {
         unit
     }
 
+    /// A program that was written against that release is never shown any other.
+    #[doc(hidden)]
+    pub fn was_in_the_first_release(self) -> bool {
+        use Question::*;
+        matches!(
+            self,
+            React { .. }
+                | Redirect { .. }
+                | Pursue { .. }
+                | Overrun { .. }
+                | Reform { .. }
+                | Initiative { .. }
+                | Charging { .. }
+                | Opportunity { .. }
+                | Magic { .. }
+                | Dispel { .. }
+                | Lap { .. }
+                | Wander { .. }
+                | Arrive { .. }
+                | Occupy { .. }
+                | Challenge { .. }
+                | Accept { .. }
+                | Nominate { .. }
+                | Allocate { .. }
+        )
+    }
+
     /// Any other unit that it names.
     pub(crate) fn other(self) -> Option<UnitId> {
         match self {

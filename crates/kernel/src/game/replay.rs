@@ -121,9 +121,8 @@ impl<S: AnySetup> Game<S> {
             let matters = |event: &&Event| !event.dice.is_empty() || effects(event).next().is_some();
             // A program that was written before a question existed never sees it, and saves its answer with the order.
             let next = log.get(number + 1).and_then(|entry| entry.order);
-            while let Pending::Answer {
-                question: question @ (Question::MakeWay { .. } | Question::TakeOff { .. }), ..
-            } = game.pending()
+            while let Pending::Answer { question, .. } = game.pending()
+                && !question.was_in_the_first_release()
                 && (events.iter().filter(matters).count() > judged.iter().filter(matters).count()
                     || next.is_some_and(|order| !order.suits(question)))
                 && let Ok(more) = game.apply(game.plainest())

@@ -82,10 +82,9 @@ impl<S: AnySetup> Game<S> {
     }
 
     pub(super) fn plainest(&self) -> Order {
-        match self.legal().first() {
-            Some(&Choice::Order(order)) => order,
-            _ => Order::EndTurn,
-        }
+        // A question may offer a place to go before the order to stay.
+        let looked_at = if self.board.questions.is_empty() { 1 } else { usize::MAX };
+        self.legal().iter().take(looked_at).find_map(Choice::order).unwrap_or(Order::EndTurn)
     }
 
     /// Players often declare every charge before any reaction, or list pursuits in their own order, so an answer may

@@ -5,7 +5,7 @@ use std::{
 
 use rankfile_dice::Cup;
 use rankfile_kernel::{
-    board::{Question, UnitId},
+    board::UnitId,
     field::Score,
     order::{Choice, Order, Pending},
     ruleset::Refusal,
@@ -27,31 +27,6 @@ pub struct Played {
     pub entries: Vec<Entry>,
     /// The place in the list of the order that stopped play, and why it did.
     pub refused: Option<(usize, Refusal)>,
-}
-
-fn was_in_the_first_release(question: Question) -> bool {
-    use Question::*;
-    matches!(
-        question,
-        React { .. }
-            | Redirect { .. }
-            | Pursue { .. }
-            | Overrun { .. }
-            | Reform { .. }
-            | Initiative { .. }
-            | Charging { .. }
-            | Opportunity { .. }
-            | Magic { .. }
-            | Dispel { .. }
-            | Lap { .. }
-            | Wander { .. }
-            | Arrive { .. }
-            | Occupy { .. }
-            | Challenge { .. }
-            | Accept { .. }
-            | Nominate { .. }
-            | Allocate { .. }
-    )
 }
 
 impl Game {
@@ -114,7 +89,7 @@ impl Game {
 
     fn answer_to_a_new_question(&self) -> Option<Order> {
         match self.0.pending() {
-            Pending::Answer { question, .. } if !was_in_the_first_release(question) => {
+            Pending::Answer { question, .. } if !question.was_in_the_first_release() => {
                 self.0.legal().into_iter().find_map(|choice| choice.order())
             }
             _ => None,

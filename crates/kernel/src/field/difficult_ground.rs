@@ -1,5 +1,7 @@
 //! What rough ground adds to the cost of a move.
 
+use std::f64::consts::PI;
+
 use rankfile_table::{Area, Degrees, Face, Formation, Inches, Motion, Rect};
 
 use super::{edition::Edition, ground::Ground, view::View};
@@ -10,6 +12,8 @@ use crate::{
 
 /// The ground is looked at this often along a move, and each change in it is then found by halving.
 const STEP: f64 = 0.1;
+/// So often, it measures how many steps it can pass over.
+const STEPS_A_LOOK: usize = 8;
 const HALVINGS: u8 = 30;
 /// A model this many inches from an obstacle counts as touching it.
 const LINING: f64 = 0.5;
@@ -76,6 +80,14 @@ impl<'a, E: Edition + ?Sized> View<'a, E> {
             let place = motion.carry(mover, share);
             rough.iter().map(|ground| ground.1.holds_any_of(&place)).collect::<Vec<bool>>()
         };
+        // The ground under a unit cannot change until it has gone as far as the nearest edge of any.
+        let clearance = |share: f64| {
+            let outline = motion.carry(mover, share).outline();
+            let edges = rough.iter().flat_map(|ground| ground.1.walls());
+            edges.map(|edge| edge.distance_to(&outline).0).fold(f64::MAX, f64::min)
+        };
+        // A whole circle is longer than the furthest that it takes a corner from its start.
+        let longest_path = motion.travel(mover).0 * if matches!(motion, Motion::Slide(_)) { 1.0 } else { PI };
         let allowance = self.setup.allowance(self.board, unit);
         // At fixed distances, so that a shorter motion meets the same ground as the start of a longer one.
         let steps = (motion.travel(mover).0 / STEP).clamp(1.0, 1e4);
@@ -89,8 +101,12 @@ impl<'a, E: Edition + ?Sized> View<'a, E> {
                 (1..=steps.ceil() as u32).map(|step| (f64::from(step) / steps).min(1.0)).filter(|&share| share > done);
             let mut same = done;
             let mut other = None;
-            for share in ahead {
-                if holding(share) != held {
+            let mut unchanged_until = done;
+            for (number, share) in ahead.enumerate() {
+                if share >= unchanged_until && number % STEPS_A_LOOK == 0 {
+                    unchanged_until = same + (clearance(same) - STEP) / longest_path;
+                }
+                if share >= unchanged_until && holding(share) != held {
                     other = Some(share);
                     break;
                 }

@@ -22,7 +22,7 @@ use rankfile_warhammer::combat::Matchup;
 use self::dense::plan::Plan;
 pub use self::{
     breakdown::{FearTest, RollsNeeded, RoundBreakdown, StartingBonus},
-    estimate::estimate,
+    estimate::{FightEstimate, RoundEstimate, estimate, estimate_a_fight, estimate_a_round},
     limits::Budget,
     question::Question,
     report::{End, FirstRound, Interval, Intervals, Method, Odds, UnitOdds, Z_95, interval_of_a_mean, wilson},
@@ -36,7 +36,12 @@ pub const MAX_TRIALS: u64 = 10_000_000_000;
 
 /// The exact odds after so many rounds, or to the end. `None` if the fight is too large to weigh.
 pub fn exact(matchup: &Matchup, rounds: Option<u32>) -> Option<Odds> {
-    let question = Question::new(matchup.max_rounds(rounds), Budget::THOROUGH);
+    exact_within(matchup, rounds, Budget::THOROUGH)
+}
+
+/// The same, if it fits a budget.
+pub fn exact_within(matchup: &Matchup, rounds: Option<u32>, budget: Budget) -> Option<Odds> {
+    let question = Question::new(matchup.max_rounds(rounds), budget);
     match matchup.is_plain() {
         true => dense::exact::weigh(&Plan::new(matchup), &question),
         false => general::weigh(matchup, &general::Opening::of(matchup), &question),

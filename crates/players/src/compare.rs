@@ -62,7 +62,7 @@ fn fight(rules: &Ruleset, units: [&AnyUnit; 2], charger: Side) -> Option<Cell> {
 }
 
 /// Those that share a name are numbered, in the order of their list.
-fn names_in(army: &Army) -> Vec<String> {
+pub(crate) fn names_in(army: &Army) -> Vec<String> {
     let name = |(place, unit): (usize, &AnyUnit)| {
         let alike = |units: &[AnyUnit]| units.iter().filter(|other| other.name() == unit.name()).count();
         if alike(&army.units) > 1 {

@@ -1,5 +1,6 @@
 //! What the scripted players of both games ask of the table, and how they form a line.
 
+use rankfile_dice::Generator;
 use rankfile_kernel::{
     board::{Step, UnitArc, UnitId},
     order::{Choice, Order},
@@ -13,6 +14,33 @@ pub const ELBOW_ROOM: f64 = 2.0;
 
 /// How far it looks for the nearest enemies before it looks everywhere.
 const NEIGHBOURHOOD: f64 = 40.0;
+
+/// The order in which a player takes its units. Ties in it decide who stands where in the line, and that can decide a
+/// battle. So a seated player shuffles it, and a match says nothing of how a list was typed.
+#[derive(Default)]
+pub struct RollCall {
+    seed: Option<u64>,
+    units: [Vec<UnitId>; 2],
+}
+
+impl RollCall {
+    pub fn shuffled(seed: u64) -> Self {
+        Self { seed: Some(seed), ..Self::default() }
+    }
+
+    /// Of the side whose step it is.
+    pub fn of(&mut self, game: &Game) -> &[UnitId] {
+        let side = game.board().side;
+        let units = &mut self.units[side];
+        // A player may be seated at another game.
+        let own = || game.setup().ids_of(side);
+        if (units.iter().min().copied(), units.len()) != (own().next(), own().count()) {
+            *units = own().collect();
+            self.seed.inspect(|&seed| units.sort_by_key(|unit| Generator::seed_of_part(seed, unit.0.into())));
+        }
+        units
+    }
+}
 
 pub fn orders(legal: &[Choice]) -> impl Iterator<Item = Order> {
     legal.iter().filter_map(|choice| if let Choice::Order(order) = choice { Some(*order) } else { None })

@@ -14,7 +14,7 @@ use rankfile_kernel::{
     order::Load,
     ruleset::TerrainKind,
 };
-use rankfile_odds::battlesystem;
+use rankfile_odds::{Budget, battlesystem};
 use rankfile_rules::{BattlesystemGame, Game, GameKind, WarhammerGame};
 use rankfile_table::{Inches, Point};
 use rankfile_warhammer::{
@@ -24,9 +24,11 @@ use rankfile_warhammer::{
 };
 use rustc_hash::FxHashMap;
 
-const QUARTERS: u16 = 4;
+pub const QUARTERS: u16 = 4;
 const FORESEEN_ROUNDS: u32 = 3;
 const MAX_STATES: u32 = 2500;
+/// For a fight of units with special rules, which could otherwise take seconds.
+const BRIEF: Budget = Budget { work: 1e7, ..Budget::THOROUGH };
 const MELEE_ROUNDS: u32 = 6;
 const MELEE_TRIALS: u64 = 200;
 /// The range that a gun is tried at, if it can shoot so far.
@@ -60,6 +62,7 @@ pub struct Prospect {
 
 #[derive(Default)]
 pub struct OddsCache {
+    pub(crate) knowledge: crate::evaluation::Knowledge,
     prospects: RwLock<FxHashMap<([Block; 2], UnitArc), Prospect>>,
     /// By the charger, the target and the arc.
     fights: RwLock<FxHashMap<([Block; 2], UnitArc), f64>>,
@@ -70,10 +73,10 @@ pub struct OddsCache {
     casts: RwLock<FxHashMap<(u8, i8, u8), f64>>,
 }
 
-fn remembered<K: Eq + Hash, V: Copy>(known: &RwLock<FxHashMap<K, V>>, key: K, work_out: impl FnOnce() -> V) -> V {
-    known.read().ok().and_then(|known| known.get(&key).copied()).unwrap_or_else(|| {
+pub fn remembered<K: Eq + Hash, V: Clone>(known: &RwLock<FxHashMap<K, V>>, key: K, work_out: impl FnOnce() -> V) -> V {
+    known.read().ok().and_then(|known| known.get(&key).cloned()).unwrap_or_else(|| {
         let value = work_out();
-        known.write().ok().map(|mut known| known.insert(key, value));
+        known.write().ok().map(|mut known| known.insert(key, value.clone()));
         value
     })
 }
@@ -94,7 +97,7 @@ fn rough_block(game: &Game, unit: UnitId) -> Block {
     (unit, if quarters > 2 { QUARTERS } else { 2 }, guests, state)
 }
 
-fn combined_unit<'a>(game: &WarhammerGame<'a>, (unit, quarters, guests, _): Block) -> CombinedUnit<'a> {
+pub fn combined_unit<'a>(game: &WarhammerGame<'a>, (unit, quarters, guests, _): Block) -> CombinedUnit<'a> {
     let setup = game.setup();
     let regiment = game.setup().unit(unit);
     let mut combined = regiment.combined_unit(unit);
@@ -103,7 +106,7 @@ fn combined_unit<'a>(game: &WarhammerGame<'a>, (unit, quarters, guests, _): Bloc
     combined.with_guests(present.map(|(guest, _)| (guest, &**setup.unit(guest))))
 }
 
-fn battlesystem_matchup<'a>(
+pub fn battlesystem_matchup<'a>(
     game: &BattlesystemGame<'a>,
     blocks: [Block; 2],
     arc: UnitArc,
@@ -118,7 +121,7 @@ fn battlesystem_matchup<'a>(
     matchup
 }
 
-fn matchup<'a>(game: &WarhammerGame<'a>, blocks: [Block; 2], arc: UnitArc) -> Matchup<'a> {
+pub fn matchup<'a>(game: &WarhammerGame<'a>, blocks: [Block; 2], arc: UnitArc) -> Matchup<'a> {
     let mut matchup = Matchup::between(game.setup().rules(), blocks.map(|block| combined_unit(game, block)));
     (matchup.charger, matchup.arc) = (Some(Side::A), arc);
     matchup.ground[Side::B] = blocks[1].3.then_some(TerrainKind::Building);
@@ -192,8 +195,9 @@ impl OddsCache {
                 GameKind::Warhammer(game) => {
                     let matchup = matchup(&game, blocks, arc);
                     let is_simple = is_small && matchup.units.iter().all(|combined| combined.guests.is_empty());
-                    let Some(odds) = is_simple.then(|| rankfile_odds::exact(&matchup, Some(FORESEEN_ROUNDS))).flatten()
-                    else {
+                    let budget = if matchup.is_plain() { Budget::THOROUGH } else { BRIEF };
+                    let exact = || rankfile_odds::exact_within(&matchup, Some(FORESEEN_ROUNDS), budget);
+                    let Some(odds) = is_simple.then(exact).flatten() else {
                         let wins = rankfile_odds::estimate(&matchup);
                         return Prospect {
                             wins: 0.9 * wins,
@@ -222,6 +226,29 @@ impl OddsCache {
                 health,
             }
         })
+    }
+
+    /// The wounds that a unit's usual shots of one turn cause, at short range and full strength.
+    pub fn wounds_of_a_volley(&self, game: &Game, unit: UnitId, target: UnitId) -> f64 {
+        match GameKind::of(game) {
+            GameKind::Warhammer(game) => self.marksmanship(&game, unit, target, Load::Usual).wounds,
+            GameKind::Battlesystem(game) => {
+                let setup = game.setup();
+                let rules = setup.rules();
+                let profile = setup.unit(unit);
+                let shape = profile.figures().formation();
+                let volley = profile.volley(
+                    rules,
+                    profile.shooters(rules, &shape, shape.front_rank()),
+                    0,
+                    setup.unit(target),
+                    None,
+                    false,
+                );
+                volley.weigh(rules, setup.unit(target).figures().wounds).mean()
+                    * if profile.fires_twice() { 2.0 } else { 1.0 }
+            }
+        }
     }
 
     /// At short range in the open, with both units as they began the game.

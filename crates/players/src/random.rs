@@ -1,5 +1,8 @@
 use rankfile_dice::Generator;
-use rankfile_kernel::order::{Choice, Order};
+use rankfile_kernel::{
+    board::UnitId,
+    order::{Choice, Order},
+};
 use rankfile_rules::Game;
 use rankfile_table::{Degrees, Point, Pose};
 
@@ -7,6 +10,10 @@ use crate::Player;
 
 /// How many guesses are made at a deployment or a reform, whose bounds do not say exactly where there is room.
 const GUESSES: usize = 6;
+
+/// To list the orders of a larger army takes long, so it looks at those of a few units at a time.
+const SMALL_ARMY: usize = 20;
+const FEW: usize = 3;
 
 pub struct Random(Generator);
 
@@ -20,6 +27,25 @@ impl Random {
         (2.0 * self.0.fraction()).min(1.0)
     }
 
+    /// In a large army, those of a few units. An order that ends the step is left out often enough to stay rare.
+    fn choices(&mut self, game: &Game) -> Vec<Choice> {
+        let own: Vec<UnitId> = game.setup().ids_of(game.board().side).collect();
+        if own.len() <= SMALL_ARMY || !game.board().questions.is_empty() {
+            return game.legal();
+        }
+        loop {
+            let few: [UnitId; FEW] = std::array::from_fn(|_| own[self.0.below(own.len())]);
+            let mut choices = game.legal_among(&|order| order.unit().is_none_or(|unit| few.contains(&unit)));
+            if self.0.below(own.len()) < FEW {
+                return if choices.is_empty() { game.legal() } else { choices };
+            }
+            choices.retain(|choice| choice.order().is_none_or(|order| order.unit().is_some()));
+            if !choices.is_empty() {
+                return choices;
+            }
+        }
+    }
+
     fn guess(&mut self, game: &Game, mut order: impl FnMut(&mut Generator) -> Order) -> Option<Order> {
         (0..GUESSES).map(|_| order(&mut self.0)).find(|&order| game.allows(order))
     }
@@ -27,7 +53,7 @@ impl Random {
 
 impl Player for Random {
     fn choose(&mut self, game: &Game) -> Order {
-        let mut choices = game.legal();
+        let mut choices = self.choices(game);
         while !choices.is_empty() {
             let order = match choices.swap_remove(self.0.below(choices.len())) {
                 Choice::Order(order) => Some(order),
@@ -79,6 +105,7 @@ impl Player for Random {
                 return order;
             }
         }
-        Order::EndTurn
+        // None of the guesses had room.
+        game.legal().iter().find_map(Choice::order).unwrap_or(Order::EndTurn)
     }
 }

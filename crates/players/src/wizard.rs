@@ -39,6 +39,19 @@ fn dice_for(game: &Game, odds_cache: &OddsCache, terms: (i8, u8, u8), [least, mo
 
 /// From the best to the worst.
 pub fn spells(game: &Game, odds_cache: &OddsCache, worths: &Worths) -> Vec<Order> {
+    rated_spells(game, odds_cache, worths).into_iter().map(|rated| rated.order).collect()
+}
+
+/// A spell to cast, with its dice.
+#[derive(Clone, Copy)]
+pub struct Rated {
+    pub order: Order,
+    pub dice: u8,
+    /// In points, counting the chance that it fails.
+    pub worth: f64,
+}
+
+pub fn rated_spells(game: &Game, odds_cache: &OddsCache, worths: &Worths) -> Vec<Rated> {
     let setup = game.setup();
     let board = game.board();
     let magic_system = game.setup().rules().mechanics().magic;
@@ -74,8 +87,11 @@ pub fn spells(game: &Game, odds_cache: &OddsCache, worths: &Worths) -> Vec<Order
         let is_dear =
             magic_system == MagicSystem::Memory && bound.is_none() && board.turn + 2 < setup.last_turn(game.board())
                 || magic_system.cards().is_some() && most == 0 && bound.is_none();
-        (worth >= if is_dear { DREADFUL / 2.0 } else { MIN_WORTH })
-            .then(|| (order.with_dice(dice), worth * chance / f64::from(dice + 2)))
+        (worth >= if is_dear { DREADFUL / 2.0 } else { MIN_WORTH }).then(|| Rated {
+            order: order.with_dice(dice),
+            dice,
+            worth: worth * chance,
+        })
     };
     let is_worth_a_look = |order: Order| {
         let Order::Cast { unit, spell, target, .. } = order else { return true };
@@ -85,8 +101,9 @@ pub fn spells(game: &Game, odds_cache: &OddsCache, worths: &Worths) -> Vec<Order
         is_in_reach && (spell.kind.lasts() || board.status(target) != Status::Engaged)
     };
     let mut all: Vec<_> = game.legal_among(&is_worth_a_look).into_iter().filter_map(weigh).collect();
-    all.sort_by(|a, b| b.1.total_cmp(&a.1));
-    all.into_iter().map(|rated| rated.0).collect()
+    let for_its_dice = |rated: &Rated| rated.worth / f64::from(rated.dice + 2);
+    all.sort_by(|a, b| for_its_dice(b).total_cmp(&for_its_dice(a)));
+    all
 }
 
 fn best_dispel(game: &Game, odds_cache: &OddsCache, worths: &Worths) -> Option<Order> {

@@ -1,5 +1,5 @@
-//! Measures the players and their matches through the binary. Name some of `strength`, `levels`, `duel`, `threads`,
-//! `scale` and `memory` to run only those.
+//! Measures the speed of the players and their matches through the binary. Name some of `levels`, `random`, `threads`,
+//! `scale` and `memory` to run only those. `scripts/measure-players` measures their strength.
 
 use std::{
     error::Error,
@@ -9,12 +9,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rankfile_odds::wilson;
 use serde_json::Value;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-/// The search was tuned with none of these armies.
 const MIRRORS: [(&str, &str); 4] =
     [("bonepile", "deep-wood"), ("8th", "iron-covenant"), ("4th", "hill-clans"), ("battlesystem", "goblin-host")];
 
@@ -34,36 +32,20 @@ fn run(command: &mut Command) -> Outcome<(Value, f64)> {
     Ok((serde_json::from_slice(&output.stdout)?, start.elapsed().as_secs_f64()))
 }
 
-fn play(players: &str, (rules, army): (&str, &str), games: u32) -> Outcome<()> {
-    let (report, _) = run(&mut battle(army, &format!("--rules {rules} --players {players} --games {games} --seed 1")))?;
-    let [wins, draws, losses] = ["a_wins", "draws", "b_wins"].map(|key| report[key].as_u64().unwrap_or(0));
-    let [low, high] = wilson(wins, wins + losses).map(|value| 100.0 * value);
-    let share = 100.0 * wins as f64 / (wins + losses) as f64;
-    println!("{players} in {rules}: {wins}-{draws}-{losses}, {share:.1}% of those decided ({low:.1} to {high:.1})");
-    Ok(())
-}
-
-fn strength() -> Outcome<()> {
-    ["scripted,random", "search:1,scripted"]
-        .iter()
-        .try_for_each(|players| MIRRORS.into_iter().try_for_each(|mirror| play(players, mirror, 200)))
-}
-
-fn duel() -> Outcome<()> {
-    play("search:2,search:1", MIRRORS[0], 100)?;
-    MIRRORS.into_iter().zip([100, 30, 30, 30]).try_for_each(|(mirror, games)| play("search:2,scripted", mirror, games))
-}
-
-/// One game at a time, which has every core. A game's time, deployment and all, is shared among its six turns.
+/// One game at a time, which has every core. A game's time, deployment and all, is shared among its turns.
 fn levels() -> Outcome<()> {
     for (level, games) in [(1, 6), (2, 2), (3, 1)] {
-        for (rules, army) in &MIRRORS[..2] {
-            let game = |seed| {
-                run(&mut battle(army, &format!("--rules {rules} --players search:{level},scripted --seed {seed}")))
-                    .map(|pair| pair.1)
+        for (rules, army) in MIRRORS {
+            let options =
+                |seed| format!("--rules {rules} --players search:{level},scripted --seed {seed} --scenario random");
+            let seconds: f64 =
+                (1..=games).map(|seed| Ok(run(&mut battle(army, &options(seed)))?.1)).sum::<Outcome<_>>()?;
+            let turns = match rules {
+                "battlesystem" => 8,
+                "4th" => 5,
+                _ => 6,
             };
-            let seconds: f64 = (1..=games).map(game).sum::<Outcome<_>>()?;
-            println!("search:{level} in {rules}: {:.2} s a turn", seconds / f64::from(6 * games));
+            println!("search:{level} in {rules}: {:.2} s a turn", seconds / f64::from(turns * games));
         }
     }
     Ok(())
@@ -101,6 +83,29 @@ fn scale() -> Outcome<()> {
     ratio("time of a turn with 120 units, to 12", 3, || Ok(turn(folder.path(), 10)? / turn(folder.path(), 1)?))
 }
 
+/// With 60 small units a side, a third of which shoot.
+fn random() -> Outcome<()> {
+    let folder = tempfile::tempdir()?;
+    let warhammer = "5 models, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7";
+    for (rules, unit) in [("8th", warhammer), ("4th", warhammer), ("battlesystem", "4 models, AD6 AR8 Hits1 ML12 MV9")]
+    {
+        let line =
+            |number| format!("Unit {number}, {unit}, {}50 points", if number % 3 == 0 { "short bow, " } else { "" });
+        let units: Vec<String> = (0..60).map(line).collect();
+        fs::write(folder.path().join("army.toml"), format!("name = \"Host\"\nunits = {units:?}"))?;
+        fs::write(folder.path().join("table.toml"), "table = [240, 48]")?;
+        let time = |player: &str| {
+            let options =
+                format!("--rules {rules} --players {player},{player} --scenario table.toml --seed 1 --threads 1");
+            run(battle("army.toml", &options).current_dir(folder.path())).map(|pair| pair.1)
+        };
+        ratio(&format!("a game of random players in {rules}, to scripted ones"), 3, || {
+            Ok(time("random")? / time("scripted")?)
+        })?;
+    }
+    Ok(())
+}
+
 /// It reads the peak from `/proc`, and so needs Linux.
 fn memory() -> Outcome<()> {
     for games in [2_000, 20_000] {
@@ -123,8 +128,7 @@ fn main() -> Outcome<()> {
         ("scale", scale),
         ("memory", memory),
         ("levels", levels),
-        ("strength", strength),
-        ("duel", duel),
+        ("random", random),
     ];
     parts
         .iter()

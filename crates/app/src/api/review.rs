@@ -17,8 +17,7 @@ use crate::{
     session::{App, Caller},
 };
 
-const PLAYOUTS: u64 = 100;
-const JUDGED_PLAYOUTS: u64 = 200;
+const JUDGED_PLAYOUTS: u64 = 90;
 const MAX_POINTS: usize = 40;
 
 pub fn review(app: &Arc<App>, caller: &Caller, Which { id }: Which) -> Result<Page, Fault> {
@@ -31,14 +30,12 @@ pub fn review(app: &Arc<App>, caller: &Caller, Which { id }: Which) -> Result<Pa
     let names = games
         .iter()
         .map(|game| if game.pending() == Pending::Over { "End".into() } else { game.board().turn.to_string() });
-    let points: Vec<(String, f64)> = names.zip(rankfile_players::chances(&games, PLAYOUTS)).collect();
+    let points: Vec<(String, f64)> = names.zip(rankfile_players::chances(&games)).collect();
     let setup = games[0].setup();
     let mut page = Page::default();
     page.heading("Who was winning");
     page.figure(review::graph(setup, &points));
-    page.aside(format!(
-        "As each turn starts: an estimate, within 10 points, from {PLAYOUTS} games played on by the scripted player."
-    ));
+    page.aside("As each turn starts: the estimate of a model that has learned from the computer's own games.");
     page.section(&review::luck(setup, &record));
     Ok(page)
 }
@@ -100,7 +97,7 @@ pub struct Advised {
     reason: String,
 }
 
-/// One side's charges and moves in one turn. Each chance is side a's, if the scripted player then had both sides.
+/// One side's charges and moves in one turn. Each chance is the learned model's for side a, with a draw as a half.
 #[derive(Serialize, JsonSchema)]
 pub struct Judgement {
     /// The first entry of those orders, and the one after their last.
@@ -109,7 +106,7 @@ pub struct Judgement {
     side: Side,
     playouts: u64,
     before: f64,
-    /// With the orders that were given and with the computer's, both on fresh dice.
+    /// With the orders that were given and with the computer's, both played on fresh dice through the enemy's reply.
     as_given: f64,
     as_advised: f64,
     /// Half the 95% interval of the difference between those two.

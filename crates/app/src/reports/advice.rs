@@ -1,40 +1,36 @@
 //! The searching player's advice, in words.
 
-use rankfile_odds::wilson;
 use rankfile_players::Advice;
 use rankfile_rules::Game;
-use rankfile_view::percent;
 use serde_json::{Value, json};
 
 use super::page::Page;
 
+/// How far the results of positions that the model gives one chance are from it, on average, between equal players.
+const CALIBRATION: f64 = 0.05;
+
 /// Returns the same for programs.
 pub fn tell(page: &mut Page, game: &Game, advice: &Advice) -> Value {
     let setup = game.setup();
-    let games = advice.playouts.max(1);
+    let Advice { side, plan, wins, draws, playouts, .. } = advice;
+    plan.iter().for_each(|plan| page.line(plan));
     for (order, reason) in &advice.orders {
         page.line(format!("  {}", setup.write_order(*order)));
         if !reason.is_empty() {
             page.aside(format!("    {reason}"));
         }
     }
-    let wins = advice.wins as f64 / games as f64;
-    let draws = advice.draws as f64 / games as f64;
-    let interval = wilson(advice.wins, games);
-    let [low, high] = interval.map(percent);
-    page.heading(format!(
-        "{} then win {} of the time ({low} to {high}), and draw {}.",
-        setup.army(advice.side).name,
-        percent(wins),
-        percent(draws)
-    ));
-    page.aside(format!(
-        "That is an estimate from {games} games, played on from here by the scripted player on both sides."
-    ));
+    let [won, drawn] = [wins, draws].map(|chance| (100.0 * chance).round());
+    page.heading(format!("{} then win about {won}% of the time, and draw about {drawn}%.", setup.army(*side).name));
+    page.aside(
+        "That is the estimate of a model that has learned from the computer's own games. On average it is right within \
+         5 points, between equal players. It can be further out in any one position.",
+    );
+    let interval = [wins - CALIBRATION, wins + CALIBRATION].map(|end| end.clamp(0.0, 1.0));
     let orders: Value = advice
         .orders
         .iter()
         .map(|(order, reason)| json!({ "order": setup.write_order(*order), "reason": reason }))
         .collect();
-    json!({ "side": advice.side, "orders": orders, "wins": wins, "draws": draws, "interval": interval, "playouts": games })
+    json!({ "side": side, "plan": plan, "orders": orders, "wins": wins, "draws": draws, "interval": interval, "playouts": playouts })
 }

@@ -2,7 +2,7 @@
 
 use rankfile_kernel::{
     Side,
-    board::{Change, Engagement, Status, UnitArc, UnitId},
+    board::{Board, Change, Engagement, Mark, Status, Strain, UnitArc, UnitId},
     combat::roll_round,
     fact::{self, Act, Destruction, Fact},
     field::Edition,
@@ -16,7 +16,7 @@ use crate::{
     fighter::{AttackOnUnit, FighterState},
     melee::{Posture, first_to_strike},
     round::{Blows, Fighter, Melee, turn_to_strike},
-    setup::{Referee, View},
+    setup::{Referee, Setup, View},
 };
 
 /// A figure that touches two enemies fights the one that its unit met first.
@@ -66,6 +66,32 @@ fn blows<'a>(view: View<'a>, engagement: &Engagement, places: [usize; 2], first:
         }
     }
     all
+}
+
+#[doc(hidden)]
+impl Setup {
+    /// For each unit in melee: the hits that the next round deals it on average, if nobody falls before he strikes, and
+    /// the chance that it fails any morale check that so many call for.
+    pub fn estimate_the_melees(&self, board: &Board) -> Vec<(UnitId, f64, f64)> {
+        let view = View { setup: self, board };
+        let mut hits = vec![0.0; board.pieces.len()];
+        for engagement in &board.engagements {
+            for Blows { side, posture, arc, .. } in blows(view, engagement, [0; 2], None) {
+                let [unit, enemy] = [side, side.other()].map(|side| engagement.units[side]);
+                let volley = posture.volley(&self.rules, board[unit].models(), units::get(view, enemy), arc);
+                hits[usize::from(enemy.0)] += volley.weigh(&self.rules, board[enemy].wounds).mean();
+            }
+        }
+        let of = |unit: UnitId| {
+            let (piece, hits) = (&board[unit], hits[usize::from(unit.0)].min(board[unit].wounds.into()));
+            let strain = Strain { hits: hits.round() as u16, ..Strain::default() };
+            let (left, charisma) = (piece.wounds - strain.hits, morale::charisma_near(view, unit));
+            let check =
+                units::get(view, unit).check_after(&self.rules, strain, left, piece.has(Mark::Shaken), charisma);
+            (unit, hits, check.map_or(0.0, |check| 1.0 - check.chance_to_pass()))
+        };
+        self.ids().filter(|&unit| board.status(unit) == Status::Engaged).map(of).collect()
+    }
 }
 
 /// Rolls a volley, and keeps what it did for the morale check at the end of the step.

@@ -22,7 +22,7 @@ fn commanders_of(view: View, unit: UnitId) -> impl Iterator<Item = UnitId> {
     })
 }
 
-fn charisma_near(view: View, unit: UnitId) -> i32 {
+pub(super) fn charisma_near(view: View, unit: UnitId) -> i32 {
     let each = commanders_of(view, unit).filter_map(|unit| units::get(view, unit).card().charisma);
     each.map(|charisma| view.setup.rules.charisma_modifier(charisma)).sum()
 }

@@ -8,7 +8,7 @@ use rankfile_rules::Game;
 use rankfile_table::{Degrees, Formation, Hand, Inches};
 
 use super::rehearse;
-use crate::search::{moves::paces, traits::Traits};
+use crate::{manoeuvres::paces, traits::Traits};
 
 const WHEEL_STEP: f64 = 7.5;
 

@@ -9,7 +9,7 @@ use rankfile_table::{Formation, Inches};
 
 use crate::{
     habits::{distance, enemies},
-    search::traits::Traits,
+    traits::Traits,
 };
 
 /// The enemies of a unit that are free to charge, each with its longest charge.

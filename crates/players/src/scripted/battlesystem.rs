@@ -10,15 +10,14 @@ use rankfile_kernel::{
 use rankfile_rules::BattlesystemGame;
 use rankfile_table::{Degrees, Hand, Inches, Point, Pose, in_front_arc};
 
+use super::Temper;
 use crate::{
     gunner::USUAL_POINTS,
     habits::{arc_hit, deploy, distance, enemies, has_a_clear_run, is_legal, orders},
     odds_cache::OddsCache,
 };
 
-/// The chances of winning below which it will not make contact: alone, with a friend's help, and with a commander.
-const MIN_WIN: f64 = 0.45;
-const MIN_WIN_WITH_HELP: f64 = 0.15;
+/// The chance of winning below which a commander will not make contact.
 const MIN_WIN_FOR_A_COMMANDER: f64 = 0.85;
 /// How far behind the line a commander keeps.
 const BEHIND: Inches = Inches(5.0);
@@ -28,6 +27,7 @@ const SHORTEST_MOVE: Inches = Inches(0.25);
 const TRIES: u8 = 5;
 
 pub struct Battlesystem {
+    temper: Temper,
     odds_cache: Arc<OddsCache>,
     /// The step that it was last asked in, and how many tries it has been through there.
     when: Option<(u8, Step)>,
@@ -35,7 +35,8 @@ pub struct Battlesystem {
 }
 
 impl Battlesystem {
-    pub fn choose(&mut self, game: &BattlesystemGame) -> Order {
+    /// `units` are those of the side whose step it is, in the order that it takes them.
+    pub fn choose(&mut self, game: &BattlesystemGame, units: &[UnitId]) -> Order {
         let board = game.board();
         let now = (game.board().turn, game.board().step);
         if self.when.replace(now) != Some(now) {
@@ -50,18 +51,21 @@ impl Battlesystem {
             )
             .nth(1),
             Pending::Orders { step, .. } => match step.like() {
-                Step::Deployment => deploy_the_next(game),
+                Step::Deployment => deploy_the_next(game, units),
                 Step::Charges => {
-                    let free = own(game).filter(|&unit| !board[unit].has(Mark::Charged));
+                    let free = units.iter().copied().filter(|&unit| !board[unit].has(Mark::Charged));
                     self.best_contact(
                         game,
                         free.flat_map(|unit| enemies(game, unit).map(move |target| Order::Charge { unit, target })),
                     )
                 }
-                Step::Moves => self.next_move(game),
-                Step::Shooting => {
-                    own(game).skip(self.tried).inspect(|_| self.tried += 1).find_map(|unit| best_shot(game, unit))
-                }
+                Step::Moves => self.next_move(game, units),
+                Step::Shooting => units
+                    .iter()
+                    .copied()
+                    .skip(self.tried)
+                    .inspect(|_| self.tried += 1)
+                    .find_map(|unit| best_shot(game, unit)),
                 _ => None,
             },
             _ => None,
@@ -75,10 +79,10 @@ fn own(game: &BattlesystemGame) -> impl Iterator<Item = UnitId> {
 }
 
 /// The slowest take the middle of the line. Commanders come last, and share out the ground behind it.
-fn deploy_the_next(game: &BattlesystemGame) -> Option<Order> {
+fn deploy_the_next(game: &BattlesystemGame, units: &[UnitId]) -> Option<Order> {
     let setup = game.setup();
     let board = game.board();
-    let waiting = own(game).filter(|&unit| board.status(unit) == Status::Waiting);
+    let waiting = units.iter().copied().filter(|&unit| board.status(unit) == Status::Waiting);
     let mut waiting: Vec<UnitId> = waiting.collect();
     waiting.sort_by_key(|&unit| (stays_behind(game, unit), setup.unit(unit).card().profile.movement));
     waiting.into_iter().find_map(|unit| {
@@ -144,8 +148,8 @@ pub fn first_volley(game: &BattlesystemGame) -> Option<Order> {
 }
 
 impl Battlesystem {
-    pub fn new(odds_cache: Arc<OddsCache>) -> Self {
-        Self { odds_cache, when: None, tried: 0 }
+    pub fn new(temper: Temper, odds_cache: Arc<OddsCache>) -> Self {
+        Self { temper, odds_cache, when: None, tried: 0 }
     }
 
     /// How far the chance of beating an enemy is above the least that would do.
@@ -156,8 +160,8 @@ impl Battlesystem {
         let least = match () {
             () if board[target].is_fleeing() => return 0.3,
             () if stays_behind(game, unit) => MIN_WIN_FOR_A_COMMANDER,
-            () if has_help => MIN_WIN_WITH_HELP,
-            () => MIN_WIN,
+            () if has_help => self.temper.min_win_with_help,
+            () => self.temper.min_win_of_a_melee,
         };
         self.odds_cache.chance_to_win(game, unit, target, arc) - least
     }
@@ -172,7 +176,10 @@ impl Battlesystem {
             && has_a_clear_run(game, unit, target))
         .then_some(())?;
         let margin = self.margin(game, unit, target, arc_hit(game, unit, target));
-        (margin >= 0.0).then(|| (margin + MIN_WIN) * game.setup().unit(target).figures().points.unwrap_or(USUAL_POINTS))
+        (margin >= 0.0).then(|| {
+            (margin + self.temper.min_win_of_a_melee)
+                * game.setup().unit(target).figures().points.unwrap_or(USUAL_POINTS)
+        })
     }
 
     fn best_contact(&self, game: &BattlesystemGame, orders: impl Iterator<Item = Order>) -> Option<Order> {
@@ -180,10 +187,10 @@ impl Battlesystem {
     }
 
     /// The line moves first, and then its commanders.
-    fn next_move(&mut self, game: &BattlesystemGame) -> Option<Order> {
+    fn next_move(&mut self, game: &BattlesystemGame, units: &[UnitId]) -> Option<Order> {
         let units = [false, true]
             .into_iter()
-            .flat_map(|is_last| own(game).filter(move |&unit| stays_behind(game, unit) == is_last));
+            .flat_map(|is_last| units.iter().copied().filter(move |&unit| stays_behind(game, unit) == is_last));
         for (unit, step) in units.flat_map(|unit| (0..TRIES).map(move |step| (unit, step))).skip(self.tried) {
             self.tried += 1;
             if let Some(order) = self.attempt(game, unit, step) {
@@ -205,14 +212,21 @@ impl Battlesystem {
             ),
             (Status::Ready, 2) => best_shot(game, unit).filter(|_| game.setup().unit(unit).fires_twice()),
             (Status::Ready, 3) if stays_behind(game, unit) => follow_the_line(game, unit),
-            (Status::Ready, 3 | 4)
-                if !stays_behind(game, unit) && !piece.has(Mark::Shot) && best_shot(game, unit).is_none() =>
-            {
+            (Status::Ready, 3 | 4) if !stays_behind(game, unit) && !self.would_rather_shoot(game, unit) => {
                 let goal = self.goal(game, unit)?;
-                if step == 3 { turn_towards(game, unit, goal) } else { self.advance(game, unit, goal) }
+                if step == 3 {
+                    turn_towards(game, unit, goal)
+                } else {
+                    self.advance(game, unit, goal).filter(|_| self.temper.advances)
+                }
             }
             _ => None,
         }
+    }
+
+    fn would_rather_shoot(&self, game: &BattlesystemGame, unit: UnitId) -> bool {
+        (self.temper.stops_to_shoot || game.setup().unit(unit).fires_as_one())
+            && (game.board()[unit].has(Mark::Shot) || best_shot(game, unit).is_some())
     }
 
     /// Of the few nearest enemies, the one that it would most like to fight, counting the way there.
@@ -230,9 +244,9 @@ impl Battlesystem {
     fn advance(&self, game: &BattlesystemGame, unit: UnitId, goal: UnitId) -> Option<Order> {
         let setup = game.setup();
         let profile = game.setup().unit(unit);
-        let keeps = match profile.ranges() {
+        let keeps = match profile.ranges().filter(|_| self.temper.stops_to_shoot || profile.fires_as_one()) {
             Some(ranges) => ranges[1] * 0.9,
-            None if self.margin(game, unit, goal, UnitArc::Front) < -0.15 => {
+            None if self.temper.danger < 1.0 && self.margin(game, unit, goal, UnitArc::Front) < -0.15 => {
                 setup.unit(goal).charge(setup.rules()) + SHORTEST_MOVE
             }
             None => profile.movement() * 0.7,

@@ -2,6 +2,7 @@
 //! when the odds are good.
 
 pub(crate) mod battlesystem;
+mod temper;
 
 use crate::worth::Worths;
 use std::sync::Arc;
@@ -15,21 +16,17 @@ use rankfile_table::{Degrees, Face, Hand, Inches, in_front_arc};
 use rankfile_warhammer::{ruleset::Keyword, unit::CombinedUnit};
 
 use self::battlesystem::Battlesystem;
+pub use self::temper::Temper;
 use crate::{
     Player,
     gunner::{self, USUAL_POINTS},
-    habits::{arc_hit, deploy, distance, enemies, enemies_near, has_a_clear_run, is_legal, nearest_enemies, orders},
+    habits::{
+        RollCall, arc_hit, deploy, distance, enemies, enemies_near, has_a_clear_run, is_legal, nearest_enemies, orders,
+    },
     heroes,
     odds_cache::OddsCache,
 };
 
-/// The chances below which it will not charge: of reaching, of winning alone, and of winning with a friend's help.
-const MIN_REACH: f64 = 0.4;
-const MIN_WIN: f64 = 0.5;
-const MIN_WIN_WITH_HELP: f64 = 0.15;
-/// The chance of losing above which it keeps out of an enemy's reach, and that above which it runs from a charge.
-const DANGER: f64 = 0.65;
-const HOPELESS: f64 = 0.9;
 /// Beyond its Movement, the distance from which a unit will probably reach, and that from which it probably will not.
 const EASY_CHARGE: Inches = Inches(4.0);
 const HARD_CHARGE: Inches = Inches(10.0);
@@ -39,6 +36,8 @@ const SHORTEST_MOVE: Inches = Inches(0.25);
 
 pub struct Scripted {
     odds_cache: Arc<OddsCache>,
+    temper: Temper,
+    roll_call: RollCall,
     /// It plays Battlesystem.
     battlesystem: Battlesystem,
     worths: Worths,
@@ -64,7 +63,7 @@ impl Player for Scripted {
         }
         let game = &match GameKind::of(game) {
             GameKind::Warhammer(game) => game,
-            GameKind::Battlesystem(game) => return self.battlesystem.choose(&game),
+            GameKind::Battlesystem(game) => return self.battlesystem.choose(&game, self.roll_call.of(&game)),
         };
         let question = match game.pending() {
             Pending::Answer { question, .. } => question,
@@ -120,13 +119,13 @@ fn hard_charge(combined: &CombinedUnit) -> Inches {
 
 /// The slowest go first and take the middle of the line, which leaves the wings to the fastest. Characters come last,
 /// and join a unit if they can.
-fn deploy_the_next(game: &WarhammerGame) -> Option<Order> {
+fn deploy_the_next(game: &WarhammerGame, own: &[UnitId]) -> Option<Order> {
     let setup = game.setup();
     let rank = |unit| {
         combined_unit(game, setup.parent_of(unit).unwrap_or(unit)).movement().0
             + if setup.unit(unit).is(Keyword::Character) { 100.0 } else { 0.0 }
     };
-    let waiting = setup.ids_of(game.board().side).filter(|&unit| game.board().status(unit) == Status::Waiting);
+    let waiting = own.iter().copied().filter(|&unit| game.board().status(unit) == Status::Waiting);
     let mut waiting: Vec<(f64, UnitId)> = waiting.map(|unit| (rank(unit), unit)).collect();
     waiting.sort_by(|a, b| a.0.total_cmp(&b.0));
     waiting.into_iter().find_map(|(_, unit)| heroes::best_joining(game, unit).or_else(|| deploy(game, unit)))
@@ -137,10 +136,22 @@ fn is_free(game: &WarhammerGame, unit: UnitId) -> bool {
 }
 
 impl Scripted {
+    /// It takes its units in the order of their list.
     pub fn new(odds_cache: Arc<OddsCache>) -> Self {
+        Self::of_temper(Temper::USUAL, odds_cache)
+    }
+
+    /// It takes its units in an order that the seed gives.
+    pub fn shuffled(self, seed: u64) -> Self {
+        Self { roll_call: RollCall::shuffled(seed), ..self }
+    }
+
+    pub fn of_temper(temper: Temper, odds_cache: Arc<OddsCache>) -> Self {
         Self {
+            temper,
+            roll_call: RollCall::default(),
             worths: Worths::default(),
-            battlesystem: Battlesystem::new(odds_cache.clone()),
+            battlesystem: Battlesystem::new(temper, odds_cache.clone()),
             odds_cache,
             when: None,
             finished: 0,
@@ -159,7 +170,7 @@ impl Scripted {
             }
         }
         match step {
-            Step::Deployment | Step::Scouts => deploy_the_next(game).unwrap_or(Order::EndTurn),
+            Step::Deployment | Step::Scouts => deploy_the_next(game, self.roll_call.of(game)).unwrap_or(Order::EndTurn),
             Step::Charges => self.next_charge(game).unwrap_or(Order::EndCharges),
             Step::Moves | Step::Vanguard => self.next_move(game).unwrap_or(Order::EndMovement),
             Step::Shooting => {
@@ -175,8 +186,7 @@ impl Scripted {
 
     /// Each unit that is free to act comes up once in a step.
     fn next_unit(&mut self, game: &WarhammerGame) -> Option<UnitId> {
-        let board = game.board();
-        let mut rest = game.setup().ids_of(board.side).skip(self.finished).inspect(|_| self.finished += 1);
+        let mut rest = self.roll_call.of(game).iter().copied().skip(self.finished).inspect(|_| self.finished += 1);
         rest.find(|&unit| is_free(game, unit))
     }
 
@@ -188,7 +198,10 @@ impl Scripted {
         }
         let has_help = board.status(target) == Status::Engaged
             || board.charges.iter().any(|charge| charge.target == target && charge.unit != unit);
-        (self.odds_cache.chance_to_win(game, unit, target, arc), if has_help { MIN_WIN_WITH_HELP } else { MIN_WIN })
+        (
+            self.odds_cache.chance_to_win(game, unit, target, arc),
+            if has_help { self.temper.min_win_with_help } else { self.temper.min_win },
+        )
     }
 
     /// Those that are worth making, with the best last. Its characters stay in their units.
@@ -198,7 +211,7 @@ impl Scripted {
             let Order::Charge { unit, target } = order else { return None };
             in_front_arc(&game.board()[unit].formation, &game.board()[target].formation).then_some(())?;
             let reaches = combined_unit(game, unit).chance_to_reach(distance(game, unit, target));
-            let is_near = reaches >= MIN_REACH || is_last_turn && reaches > 0.0;
+            let is_near = reaches >= self.temper.min_reach || is_last_turn && reaches > 0.0;
             let (wins, least) = (is_near && game.board()[unit].host.is_none() && has_a_clear_run(game, unit, target))
                 .then(|| self.prospects(game, unit, target, arc_hit(game, unit, target)))?;
             let prize = game.setup().unit(target).unit().points.unwrap_or(USUAL_POINTS);
@@ -259,7 +272,7 @@ impl Scripted {
         has_room
             && reaches(gap) > 0.5
             && reaches(gap + run) < 0.2
-            && self.odds_cache.chance_to_win(game, charger, unit, arc_hit(game, charger, unit)) > HOPELESS
+            && self.odds_cache.chance_to_win(game, charger, unit, arc_hit(game, charger, unit)) > self.temper.hopeless
     }
 
     /// Towards the enemy that it is fighting, or else the one that it would go for.
@@ -277,7 +290,7 @@ impl Scripted {
     fn next_move(&mut self, game: &WarhammerGame) -> Option<Order> {
         let advance = |scripted: &Self, (unit, goal)| {
             Some(())
-                .filter(|()| game.board().status(unit) == Status::Ready)
+                .filter(|()| scripted.temper.advances && game.board().status(unit) == Status::Ready)
                 .and_then(|()| scripted.advance(game, unit, goal))
         };
         if let Some(order) = self.turned.take().and_then(|turned| advance(self, turned)) {
@@ -306,6 +319,7 @@ impl Scripted {
     /// still can, if an enemy is in range. Mounted archers keep moving.
     fn would_rather_shoot(&self, game: &WarhammerGame, unit: UnitId) -> bool {
         gunner::range_of(game, unit).is_some()
+            && (self.temper.stops_to_shoot || game.setup().unit(unit).troop().crewed)
             && !game.setup().unit(unit).troop().mounted
             && gunner::shots(game, &self.odds_cache, unit)
                 .any(|order| self.shooters.contains(&unit) || game.can_fire(order))
@@ -330,7 +344,7 @@ impl Scripted {
         let movement = combined_unit(game, unit).movement();
         let gap = distance(game, unit, goal);
         let mut wanted = gap - easy_charge(&combined_unit(game, unit));
-        if let Some(range) = gunner::range_of(game, unit) {
+        if let Some(range) = gunner::range_of(game, unit).filter(|_| self.temper.stops_to_shoot) {
             wanted = wanted.min(gap - range * 0.7);
         }
         for enemy in enemies_near(game, unit, RIPPLE + wanted.min(movement * 2.0))
@@ -347,12 +361,12 @@ impl Scripted {
             let is_facing = || in_front_arc(&board[enemy].formation, &board[unit].formation);
             if room < wanted.min(movement * 2.0)
                 && is_facing()
-                && self.odds_cache.chance_to_win(game, enemy, unit, UnitArc::Front) > DANGER
+                && self.odds_cache.chance_to_win(game, enemy, unit, UnitArc::Front) > self.temper.danger
             {
                 let (wins, least) = self.prospects(game, unit, goal, arc_hit(game, unit, goal));
                 // A fight that it would win is worth some risk from the side, though not from the enemy that it is
                 // after.
-                if wins < least || enemy == goal && wins < DANGER {
+                if wins < least || enemy == goal && wins < self.temper.danger {
                     wanted = room;
                 }
             }

@@ -9,14 +9,19 @@ use rankfile_kernel::{
 };
 use rankfile_odds::Z_95;
 use rankfile_rules::Game;
+use rayon::prelude::*;
 
-use super::advice::{orders_for_a_step, winners};
+use super::{
+    advice::{orders_for_a_step, thinking},
+    thinker::{Horizon, Line},
+};
+use crate::sampling::lead;
 
-/// Each chance is side a's, with a draw as a half, when the scripted player has both sides from then on.
+/// Each chance is the model's for side a, with a draw as a half.
 #[derive(Debug)]
 pub struct Hindsight {
     pub before: f64,
-    /// With the player's orders and with the search's, both on fresh dice.
+    /// With the player's orders and with the search's, both played on fresh dice through the enemy's reply.
     pub as_given: f64,
     pub as_advised: f64,
     /// Half the 95% interval of the difference between those two.
@@ -37,33 +42,36 @@ pub fn manoeuvring(game: &Game) -> Option<(u8, Side)> {
 
 /// `given` are the orders that were given from this position while [`manoeuvring`] stayed the same.
 pub fn hindsight(game: &Game, given: &[Order], playouts: u64) -> Hindsight {
-    let odds_cache = Arc::default();
-    let turn = manoeuvring(game);
-    let (mut now, mut advice) = (game.clone(), vec![]);
-    now.reseed(0);
-    // Charges, and then moves.
-    for _ in 0..2 {
-        if manoeuvring(&now) == turn {
-            let (orders, after) = orders_for_a_step(&now, 1, 0, &odds_cache);
-            advice.extend(orders);
-            now = after;
-            now.follow_what_can_be(&[]);
+    thinking(game, &Arc::default(), (1, 0), |thinker| {
+        let turn = manoeuvring(game);
+        let (mut now, mut advice) = (game.clone(), vec![]);
+        // Charges, and then moves.
+        for _ in 0..2 {
+            if manoeuvring(&now) == turn {
+                let orders = orders_for_a_step(thinker, &now).0;
+                now = thinker.play(
+                    Line::new(&now, &orders.iter().map(|own| own.0).collect::<Vec<_>>()),
+                    Horizon::Next,
+                    0,
+                );
+                advice.extend(orders);
+            }
         }
-    }
-    let advised: Vec<Order> = advice.iter().map(|order| order.0).collect();
-    let [before, as_given, as_advised] = [&[], given, &advised].map(|orders| {
-        let ends = winners(game, orders, |now| manoeuvring(now) == turn, &odds_cache, playouts, 0);
-        ends.into_iter().map(|winner| winner.map_or(0.5, |side| [1.0, 0.0][side])).collect::<Vec<f64>>()
-    });
-    let mean = |scores: &[f64]| scores.iter().sum::<f64>() / scores.len().max(1) as f64;
-    let differences: Vec<f64> = as_given.iter().zip(&as_advised).map(|(given, advised)| given - advised).collect();
-    let squares: Vec<f64> = differences.iter().map(|difference| difference * difference).collect();
-    let variance = (mean(&squares) - mean(&differences).powi(2)).max(0.0);
-    Hindsight {
-        before: mean(&before),
-        as_given: mean(&as_given),
-        as_advised: mean(&as_advised),
-        margin: Z_95 * (variance / playouts.max(1) as f64).sqrt(),
-        advice,
-    }
+        let advised: Vec<Order> = advice.iter().map(|order| order.0).collect();
+        // The search has picked what the model likes, so both are played on before the model judges them.
+        let [as_given, as_advised] = [given, &advised].map(|orders| {
+            let chance = |sample| {
+                thinker.evaluator.assess(&thinker.play(Line::new(game, orders), Horizon::Round, sample)).chance(Side::A)
+            };
+            (0..playouts as u32).into_par_iter().map(chance).collect::<Vec<f64>>()
+        });
+        let mean = |chances: &[f64]| chances.iter().sum::<f64>() / chances.len().max(1) as f64;
+        Hindsight {
+            before: thinker.evaluator.assess(game).chance(Side::A),
+            as_given: mean(&as_given),
+            as_advised: mean(&as_advised),
+            margin: Z_95 * lead(&as_given, &as_advised).1,
+            advice,
+        }
+    })
 }

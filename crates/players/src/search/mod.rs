@@ -1,14 +1,18 @@
-//! The searching player. It appraises positions by the odds of their fights, and plays its ideas out with dice of its
-//! own.
+//! The searching player. It plans whole turns, and judges them by the learned evaluation.
 
 pub mod advice;
-mod appraisal;
+mod answers;
+mod charges;
+mod company;
+mod deploy;
+mod dispel;
+mod effort;
 pub mod hindsight;
-pub(crate) mod moves;
-mod plan;
-mod rollout;
-pub(crate) mod traits;
-mod weights;
+mod ideas;
+mod moves;
+mod posture;
+mod reasons;
+mod thinker;
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -19,207 +23,90 @@ use rankfile_kernel::{
 };
 use rankfile_rules::{Game, GameKind};
 
-use self::{appraisal::Appraiser, rollout::Foresight};
+pub use self::effort::Effort;
+use self::thinker::Thinker;
 use crate::{
-    Player, gunner,
-    habits::{self, orders},
+    Player,
+    evaluation::{Evaluator, Model},
+    manoeuvres::fitted,
     odds_cache::OddsCache,
-    scripted::Scripted,
-    wizard,
+    scripted::{Scripted, battlesystem::first_volley},
+    worth::Worths,
 };
 
-/// The answers that are played out beside its habit.
-const MAX_OTHERS: usize = 3;
-
-/// Work is counted and never timed, so that a seed repeats on any machine.
-#[derive(Clone, Copy)]
-pub struct Budget {
-    /// The moves of each unit that are played out, and how many times each is.
-    ideas: usize,
-    move_samples: u32,
-    charge_samples: u32,
-    answer_samples: u32,
-    /// For the target of a shot or a spell.
-    shot_samples: u32,
-}
-
-impl Budget {
-    fn of(level: u8, game: &Game) -> Self {
-        // Where charges are fixed the appraisal judges moves well, and the least budget is better spent on the rest.
-        let is_fixed = |unit| {
-            game.setup()
-                .troops(unit)
-                .regiment()
-                .is_some_and(|regiment| regiment.combined_unit(unit).fixed_charge().is_some())
-        };
-        let min = if game.setup().ids().take(1).any(is_fixed) { [6, 0, 60, 30, 12] } else { [6, 9, 15, 9, 0] };
-        let [ideas, move_samples, charge_samples, answer_samples, shot_samples] =
-            [min, [10, 150, 270, 150, 75], [16, 660, 1500, 720, 450]][usize::from(level.clamp(1, 3)) - 1];
-        Self { ideas: ideas as usize, move_samples, charge_samples, answer_samples, shot_samples }
-    }
-}
-
 pub struct Search {
-    level: u8,
+    effort: Effort,
+    /// `None` is the built-in one.
+    model: Option<Arc<Model>>,
     odds_cache: Arc<OddsCache>,
     dice: Generator,
     habits: Scripted,
+    worths: Worths,
+    /// That of the turn that it was last asked in.
+    evaluator: Option<(u8, Arc<Evaluator>)>,
     /// The step that it has a plan for, and what is left of that.
     planned: Option<(u8, Step)>,
     plan: VecDeque<Order>,
 }
 
 impl Search {
-    pub fn new(level: u8, seed: u64, odds_cache: Arc<OddsCache>) -> Self {
-        let habits = Scripted::new(odds_cache.clone());
-        let dice = Generator::new(seed);
-        Self { level, odds_cache, dice, habits, planned: None, plan: VecDeque::new() }
+    pub fn new(effort: Effort, model: Option<Arc<Model>>, seed: u64, odds_cache: Arc<OddsCache>) -> Self {
+        let habits = Scripted::new(odds_cache.clone()).shuffled(seed);
+        let (worths, evaluator, planned, plan) = Default::default();
+        Self { effort, model, odds_cache, dice: Generator::new(seed), habits, worths, evaluator, planned, plan }
     }
 
-    fn think<T>(&mut self, game: &Game, turns: u8, think: impl FnOnce(&Foresight) -> T) -> T {
-        let appraiser = Appraiser::new(game, &self.odds_cache);
-        let side = game.pending().side().unwrap_or(game.board().side);
-        let seed = self.dice.bits();
-        let is_wary = self.level > 1;
-        think(&Foresight { appraiser: &appraiser, odds_cache: &self.odds_cache, side, seed, turns, is_wary })
+    fn evaluator(&mut self, game: &Game) -> Arc<Evaluator> {
+        let turn = game.board().turn;
+        self.evaluator.take_if(|known| known.0 != turn || !known.1.is_for(game));
+        let new = || (turn, Evaluator::new(game, self.odds_cache.clone(), self.model.clone()).into());
+        self.evaluator.get_or_insert_with(new).1.clone()
     }
 
-    fn follow_the_plan(&mut self, game: &Game, step: Step) -> Order {
-        let budget = Budget::of(self.level, game);
+    fn follow_the_plan(&mut self, thinker: &Thinker, game: &Game, step: Step) -> Order {
         let is_charging = step.like() == Step::Charges;
         if self.planned.replace((game.board().turn, step)) != self.planned {
-            // A turn that both sides share holds the enemy's reply.
-            let turns = if is_charging || game.setup().rules().game().shares_turns { 1 } else { 2 };
-            self.plan = self
-                .think(game, turns, |sight| {
-                    if is_charging { plan::charges(game, sight, budget) } else { plan::moves(game, sight, budget) }
-                })
-                .into();
+            self.plan = if is_charging { charges::plan(thinker, game) } else { moves::plan(thinker, game) }.into();
         }
-        let next = std::iter::from_fn(|| self.plan.pop_front()).find_map(|order| moves::fitted(game, order));
+        let next = std::iter::from_fn(|| self.plan.pop_front()).find_map(|order| fitted(game, order));
         let shot = || match GameKind::of(game) {
-            GameKind::Battlesystem(game) if !is_charging => crate::scripted::battlesystem::first_volley(&game),
+            GameKind::Battlesystem(game) if !is_charging => {
+                first_volley(&game).map(|shot| answers::shoot(thinker, &game, shot))
+            }
             _ => None,
         };
         next.or_else(shot).unwrap_or(if is_charging { Order::EndCharges } else { Order::EndMovement })
-    }
-
-    /// Its habit, unless one of the others plays out better over so many turns.
-    fn weigh(
-        &mut self,
-        game: &Game,
-        habit: Order,
-        others: impl Iterator<Item = Order>,
-        turns: u8,
-        samples: u32,
-    ) -> Order {
-        let others = others.filter(|&order| order != habit).take(if samples > 0 { MAX_OTHERS } else { 0 });
-        let options: Vec<[Order; 1]> = [habit].into_iter().chain(others).map(|order| [order]).collect();
-        if options.len() == 1 {
-            return habit;
-        }
-        options[self.think(game, turns, |sight| {
-            sight.best(&options.iter().map(|given| (game, &given[..])).collect::<Vec<_>>(), samples)
-        })][0]
-    }
-
-    fn answer(&mut self, game: &Game, question: Question) -> Order {
-        let habit = self.habits.choose(game);
-        let Budget { answer_samples, shot_samples, .. } = Budget::of(self.level, game);
-        let is_open = |order: Order| match question {
-            Question::Opportunity { .. } => matches!(
-                (order, habit),
-                (Order::Charge { .. }, Order::Pass { .. }) | (Order::Pass { .. }, Order::Charge { .. })
-            ),
-            Question::Allocate { .. }
-            | Question::MakeWay { .. }
-            | Question::Lap { .. }
-            | Question::Charging { .. }
-            | Question::Wander { .. }
-            | Question::Reform { .. } => false,
-            _ => true,
-        };
-        match question {
-            Question::Magic { .. } => self.weigh(
-                game,
-                habit,
-                wizard::spells(game, &self.odds_cache, &Default::default()).into_iter(),
-                2,
-                shot_samples,
-            ),
-            Question::Dispel { .. } => self.weigh(game, habit, orders(&game.legal()), 2, shot_samples),
-            _ => self.weigh(
-                game,
-                habit,
-                orders(&game.legal_among(&is_open)).filter(|&order| is_open(order)),
-                1,
-                answer_samples,
-            ),
-        }
-    }
-
-    fn shoot(&mut self, game: &Game) -> Order {
-        let habit = self.habits.choose(game);
-        let odds_cache = self.odds_cache.clone();
-        let Some((unit, game)) = habit.unit().zip(GameKind::of(game).warhammer()) else { return habit };
-        let game = &game;
-        let mut targets = vec![habit.target()];
-        let is_new = |order: &Order| {
-            !targets.contains(&order.target()) && game.can_fire(*order) && targets.push_mut(order.target()).is_some()
-        };
-        self.weigh(
-            game,
-            habit,
-            gunner::shots(game, &odds_cache, unit).filter(is_new),
-            2,
-            Budget::of(self.level, game).shot_samples,
-        )
-    }
-
-    /// At whichever end of the line has the better enemies before it.
-    fn deploy(&mut self, game: &Game) -> Order {
-        let habit = self.habits.choose(game);
-        if let Order::Join { unit, .. } = habit {
-            return GameKind::of(game).warhammer().and_then(|game| plan::joining(&game, unit)).unwrap_or(habit);
-        }
-        let Order::Deploy { unit, .. } = habit else { return habit };
-        let mut places: Vec<Order> = habits::places(game, unit).into_iter().flatten().collect();
-        if places.first() != Some(&habit) || places.len() < 3 {
-            return habit;
-        }
-        places.pop();
-        self.think(game, 0, |sight| {
-            let worth = |&order: &Order| {
-                let mut after = game.clone();
-                rollout::try_out(&mut after, order, sight.seed);
-                let aside = (after.board()[unit].formation.pose.at.x - game.zone(sight.side).centre.x).abs();
-                sight.appraiser.value_of(&after, sight.side)
-                    - aside
-                        * if sight.appraiser.of(unit).rolls_to_charge() {
-                            weights::STRAYING
-                        } else {
-                            weights::STRAYING_IF_FIXED
-                        }
-            };
-            places.into_iter().max_by(|a, b| worth(a).total_cmp(&worth(b))).unwrap_or(habit)
-        })
     }
 }
 
 impl Player for Search {
     fn choose(&mut self, game: &Game) -> Order {
+        let Some(side) = game.pending().side() else { return Order::EndTurn };
         // All its thinking is done on this copy, which has none of the real dice.
         let mut game = game.clone();
         game.reseed(self.dice.bits());
+        let (game, evaluator, odds_cache) = (&game, self.evaluator(&game), self.odds_cache.clone());
+        let thinker = &Thinker {
+            evaluator: &evaluator,
+            odds_cache: &odds_cache,
+            effort: self.effort,
+            side,
+            seed: self.dice.bits(),
+        };
+        if let Pending::Orders { step, .. } = game.pending()
+            && matches!(step.like(), Step::Charges | Step::Moves)
+        {
+            return self.follow_the_plan(thinker, game, step);
+        }
+        let habit = self.habits.choose(game);
         match game.pending() {
-            Pending::Orders { step, .. } => match step.like() {
-                Step::Charges | Step::Moves => self.follow_the_plan(&game, step),
-                Step::Shooting => self.shoot(&game),
-                Step::Deployment => self.deploy(&game),
-                _ => self.habits.choose(&game),
-            },
-            Pending::Answer { question, .. } => self.answer(&game, question),
-            Pending::Over => Order::EndTurn,
+            Pending::Orders { step, .. } if step.like() == Step::Deployment => deploy::choose(thinker, game, habit),
+            Pending::Orders { step, .. } if step.like() == Step::Shooting => answers::shoot(thinker, game, habit),
+            Pending::Answer { question: Question::Dispel { .. }, .. } => {
+                dispel::choose(thinker, game, &self.worths, habit)
+            }
+            Pending::Answer { question, .. } => answers::answer(thinker, game, question, habit),
+            _ => habit,
         }
     }
 }

@@ -1,218 +1,148 @@
-//! The sensible moves of one unit, from the geometry: at each enemy, round its flanks, away, and to the very edge of
-//! its reach.
+//! A whole turn's moves: a plan for each posture, and the best of those against the enemy's replies.
 
 use rankfile_kernel::{
     board::{Mark, Status, UnitId},
-    order::{Choice, Order, Way},
+    order::Order,
 };
-use rankfile_rules::{Game, GameKind};
-use rankfile_table::{Degrees, Formation, Hand, Inches, Point};
-use smallvec::{SmallVec, smallvec};
+use rankfile_rules::Game;
+use rayon::prelude::*;
 
-use super::{appraisal::Appraiser, rollout::try_out};
-use crate::habits::{enemies, orders};
+use super::{
+    ideas::{Idea, Mover, phase_after_moves},
+    posture::{Posture, Sketch, pencil_in},
+    thinker::{Horizon, Line, Thinker},
+};
+use crate::{evaluation::Scene, habits::is_legal, manoeuvres::carry_out};
 
-const SHORTEST: Inches = Inches(0.25);
-/// Headings nearer than this are the same one.
-const FINEST_TURN: Degrees = Degrees(7.0);
-const NEAREST_ENEMIES: usize = 3;
-const SHARES: [f64; 5] = [1.0, 0.8, 0.6, 0.4, 0.2];
+/// What it costs a unit of the usual worth to end a whole move from where the posture wants it. It keeps the army to one
+/// purpose where the evaluation hardly cares.
+const PULL: f64 = 0.01;
+/// What the evaluation of a move counts for, beside how the move plays out against habits.
+const TRUST: f64 = 0.5;
 
-/// One unit's whole move, and what the position is then worth.
-#[derive(Clone, Debug)]
-pub struct Move {
-    pub orders: SmallVec<[Order; 3]>,
-    pub end: Formation,
-    pub value: f64,
+struct Plan {
+    /// Each unit that moves, in turn, with its move and then its other ideas.
+    moves: Vec<(UnitId, Vec<Idea>)>,
+    /// Those given with no search: to lap round and to rally.
+    routine: Vec<Order>,
+    end: Game,
+    value: f64,
 }
 
-/// The order as it is, or cut down to what the game now allows.
-pub fn fitted(game: &Game, order: Order) -> Option<Order> {
-    if game.allows(order) {
-        return Some(order);
+impl Plan {
+    fn orders(&self) -> Vec<Order> {
+        let moves = self.moves.iter().filter_map(|own| own.1.first()).flat_map(|idea| idea.orders.iter());
+        self.routine.iter().chain(moves).copied().collect()
     }
-    let (unit, wanted) = match order {
-        Order::Move { unit, way: Way::Forward, inches } | Order::March { unit, inches } => (unit, inches),
-        _ => return None,
+
+    fn sketch(&self) -> Sketch {
+        let moves = self.moves.iter().filter_map(|(unit, ideas)| Some((unit, ideas.first()?)));
+        moves.filter(|own| !own.1.is_special).map(|(&unit, idea)| (unit, idea.end, idea.fire)).collect()
+    }
+}
+
+/// The foremost go first, to make room. A lone character goes last, so that he can join a unit where it ends.
+fn movers(game: &Game, scene: &Scene, thinker: &Thinker) -> Vec<UnitId> {
+    let side = thinker.side;
+    let own = scene.pieces.iter().enumerate().filter(|own| own.1.side == side && own.1.is_on_table);
+    let is_free = |unit| game.board().status(unit) == Status::Ready && !game.board()[unit].has(Mark::Charged);
+    let rank = |index: usize, unit| {
+        let nearest =
+            scene.links.iter().filter(|link| link.pieces[side] == index).map(|link| link.distance).fold(1e3, f64::min);
+        nearest + if game.setup().outline(unit).is_a_character { 1e4 } else { 0.0 }
     };
-    let [walk, march] = paces(game, unit);
-    let order = if march > walk && wanted > walk {
-        Order::March { unit, inches: march.min(wanted) }
-    } else {
-        Order::Move { unit, way: Way::Forward, inches: walk.min(wanted) }
-    };
-    Some(order).filter(|&order| walk.max(march) >= SHORTEST && game.allows(order))
+    let mut units: Vec<(f64, UnitId)> =
+        own.filter(|own| is_free(own.1.unit)).map(|(index, own)| (rank(index, own.unit), own.unit)).collect();
+    units.sort_by(|a, b| a.0.total_cmp(&b.0));
+    units.into_iter().map(|own| own.1).collect()
 }
 
-/// How far it could walk and march straight ahead.
-pub fn paces(game: &Game, unit: UnitId) -> [Inches; 2] {
-    let is_ahead = |order: Order| matches!(order, Order::Move { unit: own, way: Way::Forward, .. } | Order::March { unit: own, .. } if own == unit);
-    game.legal_for(unit, &is_ahead).into_iter().fold([Inches::ZERO; 2], |[walk, march], choice| match choice {
-        Choice::Move { most, way: Way::Forward, unit: own } if own == unit => [most, march],
-        Choice::March { most, unit: own } if own == unit => [walk, most],
-        _ => [walk, march],
-    })
-}
-
-fn headings(game: &Game, unit: UnitId, near: &[UnitId]) -> Vec<Degrees> {
-    let own = game.board()[unit].formation;
-    let marks = near.iter().enumerate().flat_map(|(rank, &enemy)| {
-        let theirs = game.board()[enemy].formation.outline();
-        let aside = theirs.right() * (theirs.half.x + own.width().0 / 2.0 + 3.0);
-        [theirs.centre, theirs.centre + aside, theirs.centre - aside].into_iter().take(if rank < 2 { 3 } else { 1 })
-    });
-    let turns = marks.map(|mark: Point| own.pose.facing.turn_to(Degrees::along(mark - own.centre())));
-    let mut kept = vec![Degrees(0.0)];
-    for turn in turns.chain([-30.0, 30.0, -90.0, 90.0, 180.0].map(Degrees)) {
-        if kept.iter().all(|&old| old.turn_to(turn).abs() > FINEST_TURN) {
-            kept.push(turn);
-        }
-    }
-    kept
-}
-
-/// The ways to come round by so much, each as the orders that do it.
-fn ways_round(game: &Game, unit: UnitId, turn: Degrees) -> Vec<SmallVec<[Order; 3]>> {
-    if turn == Degrees(0.0) {
-        return vec![smallvec![]];
-    }
-    let wheel = Order::Wheel { unit, hand: Hand::of(turn), degrees: turn.abs() };
-    let facing = game.board()[unit].formation.pose.facing + turn;
-    let reform = |swift| smallvec![Order::Reform { unit, facing: Some(facing), wide: None, swift }];
-    let quarter =
-        [(90.0, Way::Right), (-90.0, Way::Left), (180.0, Way::Back)].into_iter().find(|pair| pair.0 == turn.0);
-    let quarter = quarter.map(|(_, way)| smallvec![Order::Turn { unit, way }]);
-    let marching = smallvec![Order::March { unit, inches: Inches::ZERO }, wheel];
-    match GameKind::of(game) {
-        GameKind::Battlesystem(_) => quarter
-            .into_iter()
-            .chain([
-                smallvec![wheel],
-                reform(false),
-                smallvec![Order::Oblique { unit, inches: Inches::ZERO, degrees: turn }],
-            ])
-            .collect(),
-        GameKind::Warhammer(_) => {
-            [smallvec![wheel], marching, reform(true), reform(false)].into_iter().chain(quarter).collect()
-        }
-    }
-}
-
-/// All that a unit might do, from the best to the worst.
-pub fn moves_of(appraiser: &Appraiser, game: &Game, unit: UnitId, seed: u64) -> Vec<Move> {
-    let board = game.board();
-    let side = game.setup().side(unit);
-    let traits = appraiser.of(unit);
-    let start = board[unit].formation;
-    let mut scene = appraiser.scene(game);
-    let Some(index) = scene.sheets.iter().position(|sheet| sheet.unit == unit) else { return vec![] };
-    let fire = scene.sheets[index].fire;
+/// Each unit in turn takes its best move, with those after it standing where the sketch has them. `pull` draws it to
+/// its own place in the sketch.
+fn draw_up<'e>(thinker: &Thinker<'e>, (game, start): (&Game, &Scene<'e>), mut sketch: Sketch, pull: f64) -> Plan {
+    let mut now = game.clone();
+    let routine = |unit| [Order::Lap { unit }, Order::Rally { unit }].into_iter().find(|&order| is_legal(game, order));
+    let shares_turns = game.setup().rules().game().shares_turns;
+    let routine: Vec<Order> = game.setup().ids_of(thinker.side).filter(|_| shares_turns).filter_map(routine).collect();
+    carry_out(&mut now, &routine, thinker.seed);
+    let mut scene = start.clone();
+    pencil_in(&mut scene, &sketch);
     let mut moves = vec![];
-    let mut consider = |orders: SmallVec<[Order; 3]>, end: Formation| {
-        let is_busy =
-            orders.iter().any(|order| matches!(order, Order::March { .. } | Order::Reform { swift: false, .. }))
-                && game.setup().warhammer().is_some();
-        scene.sheets[index].place(end);
-        scene.sheets[index].fire = if orders.is_empty() {
-            fire
-        } else if is_busy {
-            0.0
+    for unit in movers(game, start, thinker) {
+        let wanted = sketch.extract_if(.., |own| own.0 == unit).next().map_or(now.board()[unit].formation, |own| own.1);
+        let is_free = now.board().status(unit) == Status::Ready && !routine.contains(&Order::Rally { unit });
+        let Some(index) = scene.find(unit).filter(|_| is_free) else { continue };
+        let own = &scene.pieces[index];
+        let pull = (wanted, pull * own.stake() / thinker.evaluator.usual_stake / own.profile.traits.stride.max(4.0));
+        let mover = Mover { thinker, game: &now, scene: &mut scene, index, sketch: &sketch, pull, ideas: vec![] };
+        let ideas = mover.search(thinker.effort.ideas);
+        let Some(best) = ideas.first() else { continue };
+        carry_out(&mut now, &best.orders, thinker.seed);
+        if best.is_special {
+            sketch.retain(|own| best.orders[0].target() != Some(own.0));
+            scene = thinker.evaluator.scene(&now, start.clock.judged_as);
+            pencil_in(&mut scene, &sketch);
         } else {
-            fire * traits.fire_on_the_move
+            scene.place(index, best.end, best.fire);
+        }
+        moves.push((unit, ideas));
+    }
+    Plan { moves, routine, end: now, value: scene.value(thinker.side) }
+}
+
+/// Through the enemy's charges, or through the whole of a turn that both sides share.
+fn reply(thinker: &Thinker, game: &Game) -> Horizon {
+    if game.setup().rules().game().shares_turns { Horizon::Round } else { Horizon::MovesOf(thinker.side.other()) }
+}
+
+/// Each unit's other ideas are played out, with the rest of the plan as it stands.
+fn second_thoughts(thinker: &Thinker, game: &Game, plan: &mut Plan) {
+    let mut now = game.clone();
+    carry_out(&mut now, &plan.routine, thinker.seed);
+    for place in 0..plan.moves.len() {
+        let finish = |idea: &Idea| {
+            let mut end = now.clone();
+            let later = plan.moves[place + 1..].iter().filter_map(|own| own.1.first());
+            [idea].into_iter().chain(later).for_each(|idea| carry_out(&mut end, &idea.orders, thinker.seed));
+            (end, TRUST * idea.value)
         };
-        // A hair is taken off for each order, so that it does nothing for no reason.
-        moves.push(Move { value: appraiser.value(&scene, side) - 0.3 * orders.len() as f64, orders, end });
+        let ends: Vec<(Game, f64)> = plan.moves[place].1.iter().map(finish).collect();
+        let lines: Vec<Line> =
+            ends.iter().map(|(end, bonus)| Line { bonus: *bonus, ..Line::new(end, &[Order::EndMovement]) }).collect();
+        let best = thinker.best(&lines, reply(thinker, game), thinker.effort.idea_samples);
+        plan.moves[place].1.swap(0, best);
+        carry_out(&mut now, &plan.moves[place].1[0].orders, thinker.seed);
+    }
+}
+
+pub fn plan(thinker: &Thinker, game: &Game) -> Vec<Order> {
+    let effort = thinker.effort;
+    let start = thinker.evaluator.scene(game, phase_after_moves(game));
+    let rate = |posture: Posture| {
+        let (sketch, mut scene) = (posture.sketch(game, &start, thinker.side), start.clone());
+        pencil_in(&mut scene, &sketch);
+        let whim = thinker.dice(u64::MAX - posture as u64).fraction() < 3.0 * effort.whim;
+        (scene.value(thinker.side) + f64::from(u8::from(whim)), sketch)
     };
-    let mut near: Vec<UnitId> = enemies(game, unit).collect();
-    near.sort_by(|&a, &b| {
-        board[a]
-            .formation
-            .centre()
-            .distance(start.centre())
-            .total_cmp(&board[b].formation.centre().distance(start.centre()))
-    });
-    near.truncate(NEAREST_ENEMIES);
-    for turn in headings(game, unit, &near) {
-        let mut is_done = false;
-        for way in ways_round(game, unit, turn) {
-            if let [Order::Oblique { degrees, .. }] = way[..] {
-                let slides = SHARES
-                    .map(|share| Inches(traits.stride * share))
-                    .map(|inches| (inches, Order::Oblique { unit, inches, degrees }));
-                for (inches, order) in slides.into_iter().filter(|slide| game.allows(slide.1)) {
-                    consider(
-                        smallvec![order],
-                        start.at(start.pose.shifted((start.pose.facing + degrees).direction() * inches.0)),
-                    );
-                }
-                continue;
-            }
-            // A reform is tried beside a wheel only when that is a long one.
-            let is_a_wheel = way.iter().any(|order| matches!(order, Order::Wheel { .. }));
-            if is_done && (is_a_wheel || turn.abs() < Degrees(25.0)) {
-                continue;
-            }
-            let mut turned = game.clone();
-            if !way.iter().all(|&order| try_out(&mut turned, order, seed))
-                || turned.board().status(unit) != Status::Ready
-            {
-                continue;
-            }
-            while !turned.board().questions.is_empty()
-                && orders(&turned.legal_among(&|_| false)).next().is_some_and(|pass| try_out(&mut turned, pass, seed))
-            {
-            }
-            let shape = turned.board()[unit].formation;
-            let [walk, march] = paces(&turned, unit);
-            let most = walk.max(march);
-            consider(way.clone(), shape);
-            let edges = near.iter().map(|&enemy| {
-                shape.distance_to(&board[enemy].formation) - Inches(appraiser.of(enemy).longest_charge) - SHORTEST
-            });
-            for inches in SHARES
-                .map(|share| most * share)
-                .into_iter()
-                .chain(edges)
-                .chain((walk < march).then_some(walk))
-                .filter(|&inches| inches >= SHORTEST && inches <= most)
-            {
-                let step = if inches > walk {
-                    Order::March { unit, inches }
-                } else {
-                    Order::Move { unit, way: Way::Forward, inches }
-                };
-                consider(way.iter().copied().chain([step]).collect(), shape.advanced(inches));
-            }
-            is_done = true;
-        }
+    let mut postures = Posture::ALL.map(rate).to_vec();
+    postures.sort_by(|a, b| b.0.total_cmp(&a.0));
+    postures.truncate(effort.postures);
+    let first = |(_, sketch)| draw_up(thinker, (game, &start), sketch, PULL);
+    let mut plans: Vec<Plan> = postures.into_par_iter().map(first).collect();
+    for _ in 0..effort.revisions {
+        plans.sort_by(|a, b| b.value.total_cmp(&a.value));
+        plans.push(draw_up(thinker, (game, &start), plans[0].sketch(), 0.0));
     }
-    let is_a_step =
-        |order: Order| matches!(order, Order::Move { unit: own, way, .. } if own == unit && way != Way::Forward);
-    for choice in game.legal_for(unit, &is_a_step) {
-        if let Choice::Move { unit: own, way, most } = choice
-            && own == unit
-            && way != Way::Forward
-        {
-            consider(
-                smallvec![Order::Move { unit, way, inches: most }],
-                start.at(start.pose.shifted((start.pose.facing + way.bearing()).direction() * most.0)),
-            );
-        }
+    plans.sort_by(|a, b| b.value.total_cmp(&a.value));
+    let is_a_battle = game.board().turn > 0;
+    let lines: Vec<Line> = plans
+        .iter()
+        .map(|plan| Line { bonus: TRUST * plan.value, ..Line::new(&plan.end, &[Order::EndMovement]) })
+        .collect();
+    let best = thinker.best(&lines, reply(thinker, game), if is_a_battle { effort.plan_samples } else { 0 });
+    let mut plan = plans.swap_remove(best);
+    if is_a_battle && effort.idea_samples > 0 {
+        second_thoughts(thinker, game, &mut plan);
     }
-    let is_special =
-        |order: Order| matches!(order, Order::Engage { unit: own, .. } | Order::Withdraw { unit: own } if own == unit);
-    for order in
-        orders(&game.legal_for(unit, &is_special)).filter(|&order| is_special(order) && !board[unit].has(Mark::Shaken))
-    {
-        let mut after = game.clone();
-        if try_out(&mut after, order, seed) {
-            moves.push(Move {
-                orders: smallvec![order],
-                end: after.board()[unit].formation,
-                value: appraiser.value_of(&after, side),
-            });
-        }
-    }
-    moves.sort_by(|a, b| b.value.total_cmp(&a.value));
-    moves
+    plan.orders()
 }

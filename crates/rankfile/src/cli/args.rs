@@ -118,6 +118,8 @@ pub enum Command {
     },
     /// The searching player's best orders for a saved game or a position, and the chance of winning
     Advise(AdviseArgs),
+    /// What each unit of an army is worth, by how much less often the army wins without it
+    Appraise(AppraiseArgs),
     /// List how two rulesets differ, and measure what that does to fights and to battles
     Compare(CompareArgs),
     /// The odds of every unit of one army against every unit of another, charging and charged
@@ -194,7 +196,7 @@ pub struct BattleArgs {
     pub army_a: PathBuf,
     /// The same, such as ash-horde
     pub army_b: PathBuf,
-    /// Two of random, scripted, search:1 to search:3, search (level 2) and human. The first has army A
+    /// Two of random, scripted, castle, rush, sniper, novice, search:1 to search:3, search (level 2) and human. The first has army A
     #[arg(long, value_name = "P,P", default_value = "scripted,scripted")]
     pub players: String,
     /// Save the game, for `replay`. Of several games, the first is saved
@@ -224,6 +226,24 @@ pub struct AdviseArgs {
     /// Go back to the start of this turn of a saved game
     #[arg(long, value_name = "N")]
     pub turn: Option<u8>,
+}
+
+#[derive(Args)]
+pub struct AppraiseArgs {
+    /// An army file, a roster, a spreadsheet, or a built-in army such as border-guard
+    pub army: PathBuf,
+    /// The armies that it plays against, in turn
+    #[arg(long, value_name = "ARMY", num_args = 1.., required = true)]
+    pub field: Vec<PathBuf>,
+    /// The army's player, and the field's
+    #[arg(long, value_name = "P,P", default_value = "scripted,scripted")]
+    pub players: String,
+    /// A scenario file, or `random` for a new fair table in each pair of games
+    #[arg(long, value_name = "FILE", default_value = "random")]
+    pub scenario: PathBuf,
+    /// How many games the army plays without each unit. Four times as many halve the intervals
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = value_parser!(u64).range(20..=1_000_000))]
+    pub games: u64,
 }
 
 #[derive(Args)]

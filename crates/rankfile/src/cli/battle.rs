@@ -23,7 +23,7 @@ use super::{
 use rankfile_rules::Game;
 
 /// `None` is a human.
-fn read_players(text: &str) -> Result<[Option<PlayerKind>; 2], Problem> {
+pub fn read_players(text: &str) -> Result<[Option<PlayerKind>; 2], Problem> {
     let source = Source::new("--players", text);
     let Some((a, b)) = text.split_once(',') else {
         return Err(Problem::new("name two players")

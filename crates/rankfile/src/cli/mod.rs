@@ -1,6 +1,7 @@
 //! The terminal: one file for each command, each giving a [`Report`].
 
 mod advise;
+mod appraise;
 mod args;
 mod battle;
 mod cast;
@@ -176,6 +177,7 @@ fn obey(command: Command, common: &Common) -> Result<Report, Problem> {
         Command::Battle(args) => battle::run(&args, common),
         Command::Merge { files } => matches::merge(&files),
         Command::Advise(args) => advise::run(&args, common),
+        Command::Appraise(args) => appraise::run(&args, common),
         Command::Compare(args) => compare::run(&args, common),
         Command::Matrix { army_a, army_b, files } => compare::matrix([&army_a, &army_b], &files, common),
         Command::Engine => engine::run(common),

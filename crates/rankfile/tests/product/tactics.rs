@@ -54,3 +54,66 @@ fn it_plays_whole_battles_by_the_rules_of_every_game() {
         assert_eq!(shell.json(&["replay", "game.json", "--verify"])["over"], true);
     }
 }
+
+#[test]
+fn advice_on_moves_has_a_plan_and_a_reason_for_each_unit() {
+    let shell = Shell::new();
+    shell.json(&["battle", "border-guard", "ash-horde", "--seed", "1", "--rules", "8th", "--save", "game.json"]);
+    let unit = |side, name, clauses, at, facing| {
+        format!(
+            "[[units]]\nside = \"{side}\"\nunit = \"{name}, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, {clauses}\"\nat = {at}\nfacing = {facing}\n"
+        )
+    };
+    let units = [
+        unit("a", "Block", "30 models, 6 wide, halberd, 200 points", "[36, 10]", 0),
+        unit("b", "Bows", "10 models, longbow, 200 points", "[36, 34]", 180),
+    ];
+    shell.write("open.toml", format!("rules = \"8th\"\norders = [\"end charges\"]\n{}", units.concat()));
+    let advice = shell.json(&["advise", "open.toml", "--level", "1", "--seed", "1"]);
+    assert_eq!(advice["plan"], "Press forward. The score is level, and the enemy has the better shooting.");
+    let reasons: Vec<&str> =
+        advice["orders"].as_array().unwrap().iter().map(|order| order["reason"].as_str().unwrap()).collect();
+    assert!(reasons.contains(&"It closes on Bows."), "{advice}");
+    let deploying = shell.json(&["advise", "game.json", "--turn", "0", "--level", "1"]);
+    assert!((0.1..0.9).contains(&deploying["wins"].as_f64().unwrap()), "{deploying}");
+}
+
+#[test]
+fn an_appraisal_finds_the_unit_that_is_far_too_cheap() {
+    let shell = Shell::new();
+    let levy =
+        |name: &str| format!("\"{name}, 20 models, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, spear, standard, 200 points\"");
+    let giants = "\"Giants, monstrous infantry, 6 models, M6 WS4 BS3 S5 T5 W3 I3 A3 Ld9, 100 points\"";
+    let idlers = "\"Idlers, 5 models, M4 WS1 BS1 S1 T3 W1 I1 A1 Ld5, 150 points\"";
+    shell.write(
+        "ours.toml",
+        format!("name = \"Ours\"\nunits = [{}, {giants}, {idlers}, {}]", levy("Levy"), levy("More")),
+    );
+    shell.write(
+        "theirs.toml",
+        format!("name = \"Theirs\"\nunits = [{}]", ["One", "Two", "Three", "Four"].map(levy).join(", ")),
+    );
+    let [one, two] = ["1", "2"].map(|threads| {
+        shell.json(&[
+            "appraise",
+            "ours.toml",
+            "--field",
+            "theirs.toml",
+            "--rules",
+            "8th",
+            "--games",
+            "200",
+            "--seed",
+            "1",
+            "--threads",
+            threads,
+        ])
+    });
+    assert_eq!(one, two);
+    assert_eq!([&one["units"][1]["verdict"], &one["units"][2]["verdict"]], ["bargain", "overpriced"], "{one}");
+    let worths: f64 = one["units"].as_array().unwrap().iter().map(|unit| unit["worth"]["mean"].as_f64().unwrap()).sum();
+    assert!((worths - 650.0).abs() < 1e-6);
+    shell.write("one.toml", format!("name = \"One\"\nunits = [{giants}]"));
+    shell.assert_bad(&["appraise", "one.toml", "--field", "theirs.toml"], &["One needs two units"]);
+    shell.assert_bad(&["appraise", "ours.toml", "--field", "theirs.toml", "--players", "human,scripted"], &["human"]);
+}

@@ -22,10 +22,14 @@ export function once(text, work) {
 
 export function opponentPicker() {
   return select([
+    ['novice', 'The computer: novice'],
     ['search:1', 'The computer: level 1'],
     ['search:2', 'The computer: level 2'],
     ['search:3', 'The computer: level 3'],
     ['scripted', 'The computer: plain habits, for a first game'],
+    ['castle', 'Sparring partner: a castle in a corner'],
+    ['rush', 'Sparring partner: an all-out rush'],
+    ['sniper', 'Sparring partner: avoids and shoots'],
     ['screen', 'Someone at this screen'],
     ['friend', 'A friend, by link'],
   ]);

@@ -107,7 +107,7 @@ export function verdicts(store, turns, go) {
     h(
       'p',
       'aside',
-      `These are points of the chance to win, each within about 7, from ${turns[0]?.playouts} games played on by the scripted player. “Dice” also holds that turn’s spells, shots and reactions.`,
+      'These are points of the chance to win, as estimated by a model that has learned from the computer’s own games. “Dice” also holds that turn’s spells, shots and reactions.',
     ),
   );
 }

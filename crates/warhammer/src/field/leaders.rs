@@ -209,3 +209,17 @@ impl Leaders {
         }
     }
 }
+
+/// For a player who weighs where his units should stand.
+#[doc(hidden)]
+impl crate::setup::Setup {
+    /// The chance that a unit passes a test for panic, with some leaders near.
+    pub fn chance_to_keep_calm(&self, unit: &crate::unit::CombinedUnit, backing: Backing) -> f64 {
+        unit.leadership_test(Context::default().for_test(TestKind::Panic), backing, &self.rules, true).chance_to_pass()
+    }
+
+    /// The Leadership of a side's general, as he began the game.
+    pub fn generals_leadership(&self, side: rankfile_kernel::Side) -> Option<u8> {
+        self.leader(side, Keyword::General).map(|general| self.unit(general).active_effects().tested(Stat::Ld))
+    }
+}

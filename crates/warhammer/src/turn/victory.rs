@@ -9,7 +9,7 @@ use rankfile_kernel::{
     field::Score,
     ruleset::{Options, Rule},
 };
-use rankfile_table::TOLERANCE;
+use rankfile_table::{Formation, TOLERANCE};
 
 use crate::{
     field::{contact, units},
@@ -86,20 +86,44 @@ pub(crate) fn worth_by_cause(view: View, unit: UnitId) -> [f64; 3] {
     loss.by_cause(view.setup.unit(unit), view.options())
 }
 
-/// An army's Fortitude and its breaking point, if it is down to that.
-fn broken_at(view: View, side: Side) -> Option<[u16; 2]> {
-    let Victory::Fortitude { standard, general, points } = view.setup.mission.victory else { return None };
-    let of = |unit: UnitId| {
-        let combined = units::combined_unit(view, unit);
+#[doc(hidden)]
+impl Setup {
+    /// What one unit or character adds to its army's Fortitude.
+    pub fn fortitude_of(&self, board: &Board, unit: UnitId) -> u16 {
+        let Victory::Fortitude { standard, general, .. } = self.mission.victory else { return 0 };
+        let combined = units::combined_unit(View { setup: self, board }, unit);
         let has_a_standard = combined.command.standard || combined.troops.has_battle_standard;
         u16::from(standard) * u16::from(has_a_standard)
             + u16::from(general) * u16::from(combined.regiment().is(Keyword::General))
-    };
-    let fortitude =
-        view.setup.ids_of(side).filter(|&unit| view.board[unit].wounds > 0).map(of).fold(0, u16::saturating_add);
-    let size: f64 = view.setup.ids_of(side).filter_map(|unit| view.setup.figures(unit).points).sum();
-    let breaking_point = (size / f64::from(points.get())).ceil() as u16;
-    (fortitude <= breaking_point).then_some([fortitude, breaking_point])
+    }
+
+    /// An army's Fortitude and its breaking point, in a battle that counts them.
+    pub fn fortitude(&self, board: &Board, side: Side) -> Option<[u16; 2]> {
+        let Victory::Fortitude { points, .. } = self.mission.victory else { return None };
+        let living = self.ids_of(side).filter(|&unit| board[unit].wounds > 0);
+        let fortitude = living.map(|unit| self.fortitude_of(board, unit)).fold(0, u16::saturating_add);
+        let size: f64 = self.ids_of(side).filter_map(|unit| self.figures(unit).points).sum();
+        Some([fortitude, (size / f64::from(points.get())).ceil() as u16])
+    }
+
+    /// The ground of the building that a battle is for, if it is for one.
+    pub fn objective(&self, board: &Board) -> Option<Formation> {
+        let view = View { setup: self, board };
+        let building = building::first_building(view).filter(|_| self.mission.victory == Victory::Building)?;
+        Some(building::ground_of(view, building))
+    }
+
+    /// The most that a unit or a character can give the enemy.
+    pub fn points_at_stake(&self, unit: UnitId) -> f64 {
+        let own = self.unit(unit);
+        let is_standard_taken = own.unit().command.standard || own.is(Keyword::BattleStandard);
+        Loss { is_gone: true, is_all_gone: true, is_standard_taken }.points(own, &self.rules.options)
+    }
+}
+
+/// An army's Fortitude and its breaking point, if it is down to that.
+fn broken_at(view: View, side: Side) -> Option<[u16; 2]> {
+    view.setup.fortitude(view.board, side).filter(|[fortitude, breaking_point]| fortitude <= breaking_point)
 }
 
 /// Refuses an army that would break before it had moved.
@@ -118,10 +142,7 @@ pub(crate) fn check_the_fortitude(setup: &Setup) -> Result<(), Problem> {
 }
 
 fn holder_of_the_building(view: View) -> Option<Side> {
-    let ground = building::ground_of(
-        view,
-        building::first_building(view).filter(|_| view.setup.mission.victory == Victory::Building)?,
-    );
+    let ground = view.setup.objective(view.board)?;
     let distance = |unit: UnitId| {
         if view.formation(unit).overlaps(&ground) { -1.0 } else { view.formation(unit).distance_to(&ground).0 }
     };

@@ -9,13 +9,14 @@ use rankfile_table::Degrees;
 
 use super::{
     Budget,
-    moves::{Move, fitted, moves_of},
-    rollout::{Foresight, try_out},
+    moves::{Move, moves_of},
+    rollout::Foresight,
     weights,
 };
 use crate::{
     habits::{arc_hit, distance, is_legal, orders},
     heroes,
+    manoeuvres::carry_out,
 };
 
 /// Moves that end nearer than this, in inches and in degrees, are the same idea.
@@ -82,16 +83,6 @@ pub fn charges(game: &Game, sight: &Foresight, budget: Budget) -> Vec<Order> {
         );
     }
     plan
-}
-
-/// Carries a move out as far as it can be, with nobody interrupting.
-fn carry_out(game: &mut Game, given: &[Order], seed: u64) {
-    for &order in given {
-        fitted(game, order).map(|order| try_out(game, order, seed));
-        while !game.board().questions.is_empty()
-            && orders(&game.legal_among(&|_| false)).next().is_some_and(|pass| try_out(game, pass, seed))
-        {}
-    }
 }
 
 /// A character keeps out of a unit that he would slow.

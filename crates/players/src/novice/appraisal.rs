@@ -7,18 +7,17 @@ use std::sync::OnceLock;
 use rankfile_kernel::{
     Side,
     board::{Mark, Status, Step, UnitArc, UnitId},
-    order::Load,
 };
-use rankfile_rules::{Game, GameKind};
+use rankfile_rules::Game;
 use rankfile_table::{Formation, Inches, Rect, Track, in_front_arc};
 use rankfile_warhammer::psychology::FearSource;
 use smallvec::SmallVec;
 
-use super::{
+use super::weights;
+use crate::{
+    odds_cache::{OddsCache, Prospect},
     traits::{Traits, final_lead},
-    weights,
 };
-use crate::odds_cache::{OddsCache, Prospect};
 
 /// One unit on the table, with its guests.
 #[derive(Clone, Debug)]
@@ -179,25 +178,7 @@ impl<'a> Appraiser<'a> {
     /// The share of a target's wounds that one volley takes, at short range and full strength.
     fn volley(&self, unit: UnitId, target: UnitId) -> f64 {
         *self.volleys[self.pair(unit, target)].get_or_init(|| {
-            let wounds = match GameKind::of(self.root) {
-                GameKind::Warhammer(game) => self.odds_cache.marksmanship(&game, unit, target, Load::Usual).wounds,
-                GameKind::Battlesystem(game) => {
-                    let setup = game.setup();
-                    let rules = setup.rules();
-                    let profile = setup.unit(unit);
-                    let shape = profile.figures().formation();
-                    let volley = profile.volley(
-                        rules,
-                        profile.shooters(rules, &shape, shape.front_rank()),
-                        0,
-                        setup.unit(target),
-                        None,
-                        false,
-                    );
-                    volley.weigh(rules, setup.unit(target).figures().wounds).mean()
-                        * if profile.fires_twice() { 2.0 } else { 1.0 }
-                }
-            };
+            let wounds = self.odds_cache.wounds_of_a_volley(self.root, unit, target);
             (wounds / self.of(target).wounds).min(1.0)
         })
     }

@@ -1,4 +1,4 @@
-//! The searching player's judgement, in numbers. They are tuned by matches against the scripted player, with the armies
+//! The novice's judgement, in numbers. They were tuned by matches against the scripted player, with the armies
 //! `border-guard`, `ash-horde`, `river-league`, `fen-tribes` and `free-companies`.
 
 /// The share of a beaten unit that the winner gets.
@@ -39,8 +39,6 @@ pub const LED: f64 = 0.055;
 pub const LED_IF_STUPID: f64 = 0.15;
 /// In points, the lead beyond which more hardly matters.
 pub const GREAT_LEAD: f64 = 900.0;
-/// What the appraisal of a move counts for, beside how it plays out.
-pub const TRUST: f64 = 0.5;
 /// The standard errors by which a line must beat the first.
 pub const DOUBT: f64 = 0.5;
 /// A charge is looked at if it reaches so often.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::page::Page;
 
-/// How far the results of positions that the model gives one chance are from it, on average, between equal players.
+/// The error that the model is meant to keep within, on average over many positions.
 const CALIBRATION: f64 = 0.05;
 
 /// Returns the same for programs.
@@ -22,10 +22,7 @@ pub fn tell(page: &mut Page, game: &Game, advice: &Advice) -> Value {
     }
     let [won, drawn] = [wins, draws].map(|chance| (100.0 * chance).round());
     page.heading(format!("{} then win about {won}% of the time, and draw about {drawn}%.", setup.army(*side).name));
-    page.aside(
-        "That is the estimate of a model that has learned from the computer's own games. On average it is right within \
-         5 points, between equal players. It can be further out in any one position.",
-    );
+    page.aside("That is a rough estimate, between equal players, by a model that has learned from its own games.");
     let interval = [wins - CALIBRATION, wins + CALIBRATION].map(|end| end.clamp(0.0, 1.0));
     let orders: Value = advice
         .orders

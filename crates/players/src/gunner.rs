@@ -37,6 +37,19 @@ pub fn shots(game: &WarhammerGame, odds_cache: &OddsCache, unit: UnitId) -> impl
     shots.into_iter().flat_map(move |(_, order)| [Some(order), plainly(order)]).flatten()
 }
 
+/// The best legal shot at each target, but for that of `habit`.
+pub fn other_shots<'a>(
+    game: &'a WarhammerGame<'a>,
+    odds_cache: &OddsCache,
+    unit: UnitId,
+    habit: Order,
+) -> impl Iterator<Item = Order> + use<'a> {
+    let mut targets = vec![habit.target()];
+    shots(game, odds_cache, unit).filter(move |order| {
+        !targets.contains(&order.target()) && game.can_fire(*order) && targets.push_mut(order.target()).is_some()
+    })
+}
+
 /// With the weapons of `own`, which is the unit or one of its guests.
 fn priced(game: &WarhammerGame, odds_cache: &OddsCache, unit: UnitId, own: UnitId) -> Vec<(f64, Order)> {
     let setup = game.setup();

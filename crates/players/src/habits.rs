@@ -50,6 +50,11 @@ pub fn is_legal(game: &Game, order: Order) -> bool {
     order.unit().is_some_and(|unit| game.legal_for(unit, &|other| other == order).contains(&Choice::Order(order)))
 }
 
+/// What a unit in Battlesystem does in its move without thinking, if it can.
+pub fn lap_or_rally(game: &Game, unit: UnitId) -> Option<Order> {
+    [Order::Lap { unit }, Order::Rally { unit }].into_iter().find(|&order| is_legal(game, order))
+}
+
 pub fn enemies(game: &Game, unit: UnitId) -> impl Iterator<Item = UnitId> {
     game.setup().ids_of(game.setup().side(unit).other()).filter(|&enemy| game.board()[enemy].is_on_table())
 }

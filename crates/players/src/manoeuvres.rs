@@ -36,13 +36,18 @@ pub fn try_with(game: &mut Game, order: Order, sample: u64, faces: &[u8]) -> boo
     game.apply_untold(order).is_ok()
 }
 
+/// Gives the plainest answer to each, so that nobody interrupts a move.
+pub fn pass_every_question(game: &mut Game, seed: u64) {
+    while !game.board().questions.is_empty()
+        && orders(&game.legal_among(&|_| false)).next().is_some_and(|pass| try_out(game, pass, seed))
+    {}
+}
+
 /// Carries a move out as far as it can be, with nobody interrupting.
 pub fn carry_out(game: &mut Game, given: &[Order], seed: u64) {
     for &order in given {
         fitted(game, order).map(|order| try_out(game, order, seed));
-        while !game.board().questions.is_empty()
-            && orders(&game.legal_among(&|_| false)).next().is_some_and(|pass| try_out(game, pass, seed))
-        {}
+        pass_every_question(game, seed);
     }
 }
 
@@ -136,10 +141,7 @@ impl Opening {
     pub fn by(game: &Game, unit: UnitId, given: SmallVec<[Order; 3]>, seed: u64) -> Option<Self> {
         let mut turned = game.clone();
         given.iter().all(|&order| try_out(&mut turned, order, seed)).then_some(())?;
-        while !turned.board().questions.is_empty()
-            && orders(&turned.legal_among(&|_| false)).next().is_some_and(|pass| try_out(&mut turned, pass, seed))
-        {
-        }
+        pass_every_question(&mut turned, seed);
         let [walk, march] = paces(&turned, unit);
         let shape = turned.board()[unit].formation;
         (turned.board().status(unit) == Status::Ready).then_some(Self {

@@ -46,7 +46,7 @@ pub struct Scene<'a> {
     pub links: Vec<Link>,
     /// Side a's lead in victory points, as the game stands.
     pub lead: f64,
-    /// By side: the victory points that its shots and spells could take in a turn, wherever it stood.
+    /// By side: the victory points that its shots could take in a turn, wherever it stood.
     pub firepower: [f64; 2],
 }
 
@@ -68,6 +68,13 @@ impl<'a> Scene<'a> {
 
     pub fn find(&self, unit: UnitId) -> Option<usize> {
         self.pieces.iter().position(|piece| piece.unit == unit)
+    }
+
+    /// Its place and its distance, of those that a unit minds.
+    pub fn nearest_enemy(&self, index: usize) -> Option<(usize, f64)> {
+        let side = self.pieces[index].side;
+        let links = self.links.iter().filter(|link| link.pieces[side] == index);
+        links.map(|link| (link.pieces[side.other()], link.distance)).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// What one unit could do to an enemy, by their places.

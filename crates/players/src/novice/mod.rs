@@ -158,11 +158,7 @@ impl Novice {
         let odds_cache = self.odds_cache.clone();
         let Some((unit, game)) = habit.unit().zip(GameKind::of(game).warhammer()) else { return habit };
         let game = &game;
-        let mut targets = vec![habit.target()];
-        let is_new = |order: &Order| {
-            !targets.contains(&order.target()) && game.can_fire(*order) && targets.push_mut(order.target()).is_some()
-        };
-        self.weigh(game, habit, gunner::shots(game, &odds_cache, unit).filter(is_new), 2, Budget::of(game).shot_samples)
+        self.weigh(game, habit, gunner::other_shots(game, &odds_cache, unit, habit), 2, Budget::of(game).shot_samples)
     }
 
     /// At whichever end of the line has the better enemies before it.

@@ -12,7 +12,7 @@ use smallvec::{SmallVec, smallvec};
 use super::appraisal::Appraiser;
 use crate::{
     habits::{enemies, orders},
-    manoeuvres::{SHORTEST, headings, paces, side_steps, try_out, ways_round},
+    manoeuvres::{SHORTEST, headings, paces, pass_every_question, side_steps, try_out, ways_round},
 };
 
 const NEAREST_ENEMIES: usize = 3;
@@ -86,10 +86,7 @@ pub fn moves_of(appraiser: &Appraiser, game: &Game, unit: UnitId, seed: u64) -> 
             {
                 continue;
             }
-            while !turned.board().questions.is_empty()
-                && orders(&turned.legal_among(&|_| false)).next().is_some_and(|pass| try_out(&mut turned, pass, seed))
-            {
-            }
+            pass_every_question(&mut turned, seed);
             let shape = turned.board()[unit].formation;
             let [walk, march] = paces(&turned, unit);
             let most = walk.max(march);

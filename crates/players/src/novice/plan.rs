@@ -14,7 +14,7 @@ use super::{
     weights,
 };
 use crate::{
-    habits::{arc_hit, distance, is_legal, orders},
+    habits::{arc_hit, distance, lap_or_rally, orders},
     heroes,
     manoeuvres::carry_out,
 };
@@ -96,7 +96,7 @@ fn habit(game: &Game, unit: UnitId) -> Option<Order> {
     if let GameKind::Warhammer(game) = GameKind::of(game) {
         return joining(&game, unit);
     }
-    [Order::Lap { unit }, Order::Rally { unit }].into_iter().find(|&order| is_legal(game, order))
+    lap_or_rally(game, unit)
 }
 
 /// The best of a unit's moves that are unlike each other.

@@ -93,15 +93,9 @@ pub fn answer(thinker: &Thinker, game: &Game, question: Question, habit: Order) 
 /// At the target whose losses do most for its chance to win, which may be one that it can finish off.
 pub fn shoot(thinker: &Thinker, game: &Game, habit: Order) -> Order {
     let Some(unit) = habit.unit().filter(|_| thinker.effort.shot_samples > 0) else { return habit };
-    let mut targets = vec![habit.target()];
     let options = match &GameKind::of(game) {
         GameKind::Warhammer(game) => {
-            let is_new = |order: &Order| {
-                !targets.contains(&order.target())
-                    && game.can_fire(*order)
-                    && targets.push_mut(order.target()).is_some()
-            };
-            with_the_habit_first(habit, gunner::shots(game, thinker.odds_cache, unit).filter(is_new))
+            with_the_habit_first(habit, gunner::other_shots(game, thinker.odds_cache, unit, habit))
         }
         GameKind::Battlesystem(_) => with_the_habit_first(
             habit,

@@ -113,12 +113,11 @@ pub fn plan(thinker: &Thinker, game: &Game) -> Vec<Order> {
     let (mut plan, mut fleeing, mut best): (Vec<Charge>, Vec<UnitId>, _) = (vec![], vec![], none);
     for (group, (alone, flees)) in rated {
         let is_helping = group.iter().any(|own| plan.iter().any(|old| old.target == own.target));
-        let new: Vec<Charge> =
-            group.iter().copied().filter(|own| plan.iter().all(|old| old.unit != own.unit)).collect();
-        if new.len() < group.len() || alone < none + MIN_GAIN && !is_helping {
+        let is_taken = group.iter().any(|own| plan.iter().any(|old| old.unit == own.unit));
+        if is_taken || alone < none + MIN_GAIN && !is_helping {
             continue;
         }
-        let more = [&plan[..], &new].concat();
+        let more = [&plan[..], group].concat();
         let more_fleeing: Vec<UnitId> = fleeing.iter().copied().chain(flees).collect();
         let value = if plan.is_empty() && flees.is_none() { alone } else { expect(&more, &more_fleeing) };
         // What it would gain from an enemy who held is not in `value`.

@@ -12,7 +12,7 @@ use super::{
     posture::{Posture, Sketch, pencil_in},
     thinker::{Horizon, Line, Thinker},
 };
-use crate::{evaluation::Scene, habits::is_legal, manoeuvres::carry_out};
+use crate::{evaluation::Scene, habits::lap_or_rally, manoeuvres::carry_out};
 
 /// What it costs a unit of the usual worth to end a whole move from where the posture wants it. It keeps the army to one
 /// purpose where the evaluation hardly cares.
@@ -47,8 +47,7 @@ fn movers(game: &Game, scene: &Scene, thinker: &Thinker) -> Vec<UnitId> {
     let own = scene.pieces.iter().enumerate().filter(|own| own.1.side == side && own.1.is_on_table);
     let is_free = |unit| game.board().status(unit) == Status::Ready && !game.board()[unit].has(Mark::Charged);
     let rank = |index: usize, unit| {
-        let nearest =
-            scene.links.iter().filter(|link| link.pieces[side] == index).map(|link| link.distance).fold(1e3, f64::min);
+        let nearest = scene.nearest_enemy(index).map_or(1e3, |enemy| enemy.1.min(1e3));
         nearest + if game.setup().outline(unit).is_a_character { 1e4 } else { 0.0 }
     };
     let mut units: Vec<(f64, UnitId)> =
@@ -61,7 +60,7 @@ fn movers(game: &Game, scene: &Scene, thinker: &Thinker) -> Vec<UnitId> {
 /// its own place in the sketch.
 fn draw_up<'e>(thinker: &Thinker<'e>, (game, start): (&Game, &Scene<'e>), mut sketch: Sketch, pull: f64) -> Plan {
     let mut now = game.clone();
-    let routine = |unit| [Order::Lap { unit }, Order::Rally { unit }].into_iter().find(|&order| is_legal(game, order));
+    let routine = |unit| lap_or_rally(game, unit);
     let shares_turns = game.setup().rules().game().shares_turns;
     let routine: Vec<Order> = game.setup().ids_of(thinker.side).filter(|_| shares_turns).filter_map(routine).collect();
     carry_out(&mut now, &routine, thinker.seed);

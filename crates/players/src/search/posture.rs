@@ -42,17 +42,16 @@ impl Posture {
     pub fn sketch(self, game: &Game, scene: &Scene, side: Side) -> Sketch {
         let of = |(index, own): (usize, &Piece)| {
             let traits = &own.profile.traits;
-            let links = || scene.links.iter().filter(|link| link.pieces[side] == index);
-            let nearest = links().min_by(|a, b| a.distance.total_cmp(&b.distance))?;
-            let way =
-                (scene.pieces[nearest.pieces[side.other()]].outline.centre - own.outline.centre).normalize_or_zero();
-            let has_a_shot = links().any(|link| link.threats[side].shots(own)[0] > 0.0);
+            let (nearest, distance) = scene.nearest_enemy(index)?;
+            let way = (scene.pieces[nearest].outline.centre - own.outline.centre).normalize_or_zero();
+            let mut links = scene.links.iter().filter(|link| link.pieces[side] == index);
+            let has_a_shot = links.any(|link| link.threats[side].shots(own)[0] > 0.0);
             let shape = match self {
                 _ if traits.is_a_machine => return None,
                 Self::Hold => return None,
                 Self::Press if has_a_shot && !own.profile.is_skirmishing => return None,
                 Self::Press => {
-                    let inches = (nearest.distance - 0.6 * traits.longest_charge).clamp(0.0, traits.stride * 1.1);
+                    let inches = (distance - 0.6 * traits.longest_charge).clamp(0.0, traits.stride * 1.1);
                     let turn = own.shape.pose.facing.turn_to(Degrees::along(way));
                     let facing = own.shape.pose.facing + turn * if turn.abs() > Degrees(30.0) { 1.0 } else { 0.3 };
                     own.shape.reformed(facing, own.shape.files).advanced(Inches(inches))

@@ -20,12 +20,6 @@ fn about(chance: f64) -> String {
     format!("about {:.0}%", (100.0 * chance).clamp(1.0, 99.0))
 }
 
-fn nearest_enemy(scene: &Scene, index: usize) -> Option<(usize, f64)> {
-    let side = scene.pieces[index].side;
-    let links = scene.links.iter().filter(|link| link.pieces[side] == index);
-    links.map(|link| (link.pieces[side.other()], link.distance)).min_by(|a, b| a.1.total_cmp(&b.1))
-}
-
 /// What a turn's moves come to, and the two things that most often decide that.
 pub fn of_a_plan(thinker: &Thinker, [before, after]: [&Game; 2]) -> String {
     let side = thinker.side;
@@ -34,7 +28,7 @@ pub fn of_a_plan(thinker: &Thinker, [before, after]: [&Game; 2]) -> String {
     for (index, own) in then.pieces.iter().enumerate().filter(|own| own.1.side == side && own.1.status == Status::Ready)
     {
         if let Some(((_, was), (_, is))) =
-            nearest_enemy(&then, index).zip(now.find(own.unit).and_then(|index| nearest_enemy(&now, index)))
+            then.nearest_enemy(index).zip(now.find(own.unit).and_then(|index| now.nearest_enemy(index)))
         {
             (closed, stakes) = (closed + own.stake() * (was - is), stakes + own.stake());
         }
@@ -135,7 +129,7 @@ pub fn of_a_move(thinker: &Thinker, [start, end]: [&Game; 2], unit: UnitId) -> S
     }
     reasons.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut words: Vec<String> = reasons.into_iter().take(2).map(|reason| reason.1).collect();
-    if let Some((enemy, apart)) = nearest_enemy(&now, index).filter(|_| words.is_empty()) {
+    if let Some((enemy, apart)) = now.nearest_enemy(index).filter(|_| words.is_empty()) {
         let before = start.board()[unit].formation.distance_to(&now.pieces[enemy].shape).0;
         let verb = match Posture::of_closing(before - apart) {
             Posture::Press => "closes on",

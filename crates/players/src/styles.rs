@@ -13,7 +13,7 @@ use smallvec::smallvec;
 
 use crate::{
     Player, gunner,
-    habits::{enemies, nearest_enemies},
+    habits::{RollCall, enemies, lap_or_rally, nearest_enemies},
     heroes,
     manoeuvres::{Opening, fitted, headings, side_steps, turns_after_moving},
     odds_cache::OddsCache,
@@ -46,6 +46,7 @@ const CASTLE_DEPTH: f64 = 8.0;
 pub struct Sparring {
     style: Style,
     habits: Scripted,
+    roll_call: RollCall,
     odds_cache: Arc<OddsCache>,
     /// 1 for the corner on its right, and -1 for that on its left.
     corner: f64,
@@ -60,15 +61,17 @@ impl Sparring {
         let temper = [Temper::STILL, Temper::BOLD, Temper::WARY][style as usize];
         let habits = Scripted::of_temper(temper, odds_cache.clone()).shuffled(seed);
         let corner = [1.0, -1.0][Generator::new(seed).below(2)];
-        Self { style, habits, odds_cache, corner, moving: None, waiting: vec![], due: vec![] }
+        let roll_call = RollCall::shuffled(seed);
+        Self { style, habits, roll_call, odds_cache, corner, moving: None, waiting: vec![], due: vec![] }
     }
 
     /// Those who shoot go down first, from the corner outwards, and the others then guard the open end.
-    fn castle(&self, game: &Game) -> Option<Order> {
+    fn castle(&mut self, game: &Game) -> Option<Order> {
         let is_a_unit = |order: Order| order.unit().is_some_and(|unit| !game.setup().outline(unit).is_a_character);
         let due = |choice| if let Choice::Deploy { unit, zone, .. } = choice { Some((unit, zone)) } else { None };
         let range = |unit| Traits::of(game, unit).range;
-        let all = game.legal_among(&is_a_unit).into_iter().filter_map(due);
+        let legal: Vec<_> = game.legal_among(&is_a_unit).into_iter().filter_map(due).collect();
+        let all = self.roll_call.of(game).iter().filter_map(|&unit| legal.iter().find(|own| own.0 == unit)).copied();
         let (unit, zone) = all.max_by(|a, b| range(a.0).total_cmp(&range(b.0)))?;
         let (shape, side) = (game.board()[unit].formation, game.board().side);
         let back = Pose { at: zone.centre, facing: game.facing(side) }.advanced(Inches(-zone.half.y));
@@ -134,7 +137,7 @@ impl Sparring {
     fn next_move(&mut self, game: &Game, step: Step) -> Order {
         let board = game.board();
         if self.moving.replace((board.turn, step)) != self.moving {
-            (self.waiting, self.due) = (game.setup().ids_of(board.side).collect(), vec![]);
+            (self.waiting, self.due) = (self.roll_call.of(game).to_vec(), vec![]);
         }
         loop {
             if let Some(order) = std::iter::from_fn(|| self.due.pop()).find_map(|order| fitted(game, order)) {
@@ -146,9 +149,7 @@ impl Sparring {
                     heroes::best_joining(&game, unit),
                     game.setup().unit(unit).troop().crewed && gunner::range_of(&game, unit).is_some(),
                 ),
-                GameKind::Battlesystem(_) => {
-                    ([Order::Lap { unit }, Order::Rally { unit }].into_iter().find(|&order| game.allows(order)), false)
-                }
+                GameKind::Battlesystem(_) => (lap_or_rally(game, unit), false),
             };
             let is_free = board.status(unit) == Status::Ready && !board[unit].has(Mark::Charged) && !is_a_gun;
             self.due = routine

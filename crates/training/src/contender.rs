@@ -1,11 +1,8 @@
-//! One side of a match: a player, perhaps with other models or another effort.
+//! One side of a match: a player, perhaps with another model or another effort.
 
 use std::{path::Path, sync::Arc};
 
-use rankfile_players::{
-    Effort, OddsCache, Player, PlayerKind, Search,
-    evaluation::{Family, Model},
-};
+use rankfile_players::{Effort, OddsCache, Player, PlayerKind, Search, evaluation::Model};
 
 use crate::{Outcome, train::read_model};
 
@@ -16,8 +13,8 @@ pub struct Contender {
 }
 
 impl Contender {
-    /// A player's name, and then any changes: `search:1,models=DIR,charge_samples=40`.
-    pub fn read(text: &str, family: Family) -> Outcome<Self> {
+    /// A player's name, and then any changes: `search:1,model=FILE,charge_samples=40`.
+    pub fn read(text: &str) -> Outcome<Self> {
         let mut parts = text.split(',');
         let name = parts.next().unwrap_or_default();
         let kind = if name == "practice" { PlayerKind::Search(1) } else { name.parse()? };
@@ -27,9 +24,7 @@ impl Contender {
         let (mut effort, mut model) = (serde_json::to_value(effort)?, None);
         for change in parts {
             match change.split_once('=').ok_or_else(|| format!("`{change}` lacks `=`"))? {
-                ("models", folder) => {
-                    model = Some(read_model(&Path::new(folder).join(format!("{}.bin", family.name())))?.into())
-                }
+                ("model", file) => model = Some(read_model(Path::new(file))?.into()),
                 (field, value) => {
                     *effort.get_mut(field).ok_or_else(|| format!("an effort has no `{field}`"))? = value.parse()?
                 }

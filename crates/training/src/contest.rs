@@ -10,10 +10,7 @@ use rankfile_armies::{Files, read_scenario};
 use rankfile_dice::{Cup, Generator};
 use rankfile_kernel::{Side, game::Entry, order::Order};
 use rankfile_odds::{Z_95, wilson};
-use rankfile_players::{
-    OddsCache, Player,
-    evaluation::{Family, Phase},
-};
+use rankfile_players::{OddsCache, Player, evaluation::Phase};
 use rankfile_rules::{Army, Game, Record, Ruleset, Setup};
 use rayon::prelude::*;
 
@@ -66,10 +63,6 @@ impl Contest {
             .map(|army| (army, Arc::default()))
             .collect();
         Ok(Self { rules, armies, conditions: conditions.clone() })
-    }
-
-    pub fn contender(&self, text: &str) -> Outcome<Contender> {
-        Contender::read(text, Family::of(&self.rules))
     }
 
     fn seed(&self, number: u64) -> u64 {
@@ -151,9 +144,11 @@ pub fn summary<'a>(games: impl Iterator<Item = &'a Played> + Clone) -> String {
 }
 
 fn lead(games: &[Played]) -> String {
-    let count = games.len().max(1) as f64;
-    let mean = games.iter().map(|game| game.lead).sum::<f64>() / count;
-    let error = games.iter().map(|game| (game.lead - mean).powi(2)).sum::<f64>().sqrt() / count;
+    // The two games of a pair share a table, whose better edge then counts for neither.
+    let pairs: Vec<f64> = games.chunks_exact(2).map(|pair| (pair[0].lead + pair[1].lead) / 2.0).collect();
+    let count = pairs.len().max(1) as f64;
+    let mean = pairs.iter().sum::<f64>() / count;
+    let error = pairs.iter().map(|lead| (lead - mean).powi(2)).sum::<f64>().sqrt() / count;
     format!("ahead by {:.1}% ± {:.1} of an army", 100.0 * mean, 100.0 * Z_95 * error)
 }
 
@@ -176,7 +171,7 @@ fn calibration(games: &[Played]) {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Each is a player's name, and then any changes, like search:1,models=DIR,charge_samples=40
+    /// Each is a player's name, and then any changes, like search:1,model=FILE,charge_samples=40
     players: Vec<String>,
     #[arg(long, default_value_t = 400)]
     games: u64,
@@ -197,7 +192,7 @@ pub fn run(args: &Args, catalogues: &Path) -> Outcome<()> {
     let contest = Contest::new(&args.conditions, catalogues)?;
     let Some((second, firsts)) = args.players.split_last() else { return Err("name two players".into()) };
     for first in firsts {
-        let (contenders, start) = ([contest.contender(first)?, contest.contender(second)?], Instant::now());
+        let (contenders, start) = ([Contender::read(first)?, Contender::read(second)?], Instant::now());
         let games = (0..args.games as usize)
             .into_par_iter()
             .with_max_len(1)

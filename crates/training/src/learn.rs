@@ -3,7 +3,7 @@
 use rankfile_dice::Generator;
 use rankfile_kernel::Side;
 use rankfile_players::evaluation::{
-    Outcome,
+    Outcome, Spread,
     features::{Inputs, OF_A_PIECE},
     network::{
         FIRST, GATE, HEARING, Hidden, LAST, Layer, MESSAGE, Network, OUTPUTS, Pass, ROWS, SECOND, WIDTH, add_scaled,
@@ -21,8 +21,9 @@ pub const BATCH: usize = PARTS * PART;
 const DECAY: f32 = 0.01;
 /// The network that plays is the mean of about so many of the last steps, which is steadier than any one of them.
 const AVERAGED_STEPS: f32 = 300.0;
+pub const FIRST_SPREAD: Spread = Spread([0.8, 0.0]);
 
-pub fn forward(network: &Network, inputs: &Inputs) -> (Vec<[Hidden; 2]>, Vec<Pass>) {
+fn forward(network: &Network, inputs: &Inputs) -> (Vec<[Hidden; 2]>, Vec<Pass>) {
     let messages: Vec<[Hidden; 2]> =
         inputs.links.iter().map(|link| link.1.each_ref().map(|own| network.message(own))).collect();
     let links: Vec<_> = inputs.links.iter().map(|link| link.0).zip(&messages).collect();
@@ -156,15 +157,18 @@ impl Learner {
 }
 
 /// The spread that makes the results of some games likeliest, and their mean loss with it.
-pub fn fit_the_spread(forecasts: &[&(Outcome, Option<Side>)]) -> (f32, f64) {
-    let loss = |spread: f64| {
+pub fn fit_the_spread(forecasts: &[&(Outcome, Option<Side>)]) -> (Spread, f64) {
+    let loss = |spread: Spread| {
         let of = |(outcome, winner): &&(Outcome, Option<Side>)| {
             let wins = outcome.wins(spread);
             -libm::log(winner.map_or(1.0 - wins[0] - wins[1], |side| wins[side]).max(1e-3))
         };
-        (spread as f32, forecasts.iter().map(of).sum::<f64>() / forecasts.len().max(1) as f64)
+        (spread, forecasts.iter().map(of).sum::<f64>() / forecasts.len().max(1) as f64)
     };
-    (20..=80).map(|step| loss(f64::from(step) / 50.0)).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((1.0, 0.0))
+    let apart = (1..=20u8).map(|step| f32::from(step) * 0.04);
+    let spreads = apart.flat_map(|apart| (0..=14u8).map(move |step| Spread([apart, f32::from(step) * 0.02])));
+    let losses: Vec<_> = spreads.collect::<Vec<_>>().into_par_iter().map(loss).collect();
+    losses.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((FIRST_SPREAD, 0.0))
 }
 
 #[cfg(test)]

@@ -30,7 +30,7 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Learn the models from self-play
+    /// Learn the model from self-play
     Train(train::Args),
     /// Play each of some players against the last of them
     Match(contest::Args),

@@ -70,7 +70,7 @@ pub fn play(
     let mut game = Game::start_untold(setup, Cup::new(dice.bits()));
     let mut watcher = Watcher::new(odds_cache.clone(), Some(model.clone()), dice.bits());
     (watcher.skill, watcher.kept, watcher.counts_luck) =
-        (f32::from(learns[0]) - f32::from(learns[1]), KEPT, memory.is_some());
+        (f64::from(learns[0]) - f64::from(learns[1]), KEPT, memory.is_some());
     while let Some(side) = game.pending().side() {
         let order = players[side].choose(&game);
         watcher.watch(&game, order);

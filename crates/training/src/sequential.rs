@@ -87,7 +87,7 @@ fn play(
 /// The other end of a test.
 pub fn seat(args: &SeatArgs, catalogues: &Path) -> Outcome<()> {
     let contest = Contest::new(&args.conditions, catalogues)?;
-    let (own, hear, say) = (contest.contender(&args.player)?, &mut std::io::stdin().lock(), &mut std::io::stdout());
+    let (own, hear, say) = (Contender::read(&args.player)?, &mut std::io::stdin().lock(), &mut std::io::stdout());
     while let Some(line) = hear.lines().next() {
         let number = line?.parse()?;
         play(&contest, &own, (number, Contest::side_of_the_first(number).other()), hear, say)?;
@@ -97,7 +97,7 @@ pub fn seat(args: &SeatArgs, catalogues: &Path) -> Outcome<()> {
 
 pub fn run(args: &Args, catalogues: &Path) -> Outcome<()> {
     let contest = Contest::new(&args.conditions, catalogues)?;
-    let own = contest.contender(&args.player)?;
+    let own = Contender::read(&args.player)?;
     let Conditions { rules, armies, scenario, seed } = &args.conditions;
     let armies = armies.to_possible_value().ok_or("those armies have no name")?;
     let start = || -> Outcome<_> {

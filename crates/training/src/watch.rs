@@ -14,14 +14,9 @@ use rankfile_kernel::{
 };
 use rankfile_players::{
     OddsCache, PlayerKind,
-    evaluation::{
-        Evaluator, Model, Outcome, Phase,
-        features::{Inputs, SKILL},
-    },
+    evaluation::{Evaluator, Model, Outcome, Phase, features::Inputs},
 };
 use rankfile_rules::Game;
-
-use crate::learn::forward;
 
 const THROWS: u32 = 6;
 
@@ -71,7 +66,7 @@ pub struct Watcher {
     pub odds_cache: Arc<OddsCache>,
     pub model: Option<Arc<Model>>,
     /// How much better side a's player is than side b's: 1, 0 or -1.
-    pub skill: f32,
+    pub skill: f64,
     /// The share of the moments whose inputs are kept.
     pub kept: f64,
     pub counts_luck: bool,
@@ -120,8 +115,8 @@ impl Watcher {
 
     fn evaluator(&mut self, game: &Game) -> &Evaluator {
         self.evaluator.take_if(|known| known.0 != game.board().turn);
-        let new = || (game.board().turn, Evaluator::new(game, self.odds_cache.clone(), self.model.clone()));
-        &self.evaluator.get_or_insert_with(new).1
+        let new = || Evaluator::new(game, self.odds_cache.clone(), self.model.clone()).favouring(Side::A, self.skill);
+        &self.evaluator.get_or_insert_with(|| (game.board().turn, new())).1
     }
 
     /// All that is settled: what each unit that is gone has lost, or at the end every unit.
@@ -144,26 +139,16 @@ impl Watcher {
     fn judge(&self, evaluator: &Evaluator, game: &Game, phase: Phase, is_kept: bool) -> Moment {
         let scene = evaluator.scene(game, phase);
         let assessment = scene.assess();
-        let mut inputs = (is_kept || self.skill != 0.0).then(|| scene.inputs());
-        let mut fates = assessment.fates.clone();
-        if let Some((inputs, model)) = inputs.as_mut().zip(self.model.as_ref()).filter(|_| self.skill != 0.0) {
-            inputs
-                .pieces
-                .iter_mut()
-                .zip(&scene.pieces)
-                .for_each(|(own, piece)| own[SKILL] = [self.skill, -self.skill][piece.side]);
-            fates = forward(&model.network, inputs).1.iter().map(|pass| pass.chances()).collect();
-        }
         let mut forecast = Forecast { lead: assessment.outcome.lead, ..Self::settled(evaluator, game) };
         let mut shown = vec![];
-        for (piece, fate) in scene.pieces.iter().zip(fates) {
+        for (piece, fate) in scene.pieces.iter().zip(&assessment.fates) {
             let members: Vec<usize> =
                 [&piece.unit].into_iter().chain(&game.board()[piece.unit].guests).map(|unit| unit.0.into()).collect();
             members.iter().enumerate().for_each(|(place, &member)| forecast.lost[member] = fate[place.min(1)]);
             forecast.holds[members[0]] = fate[2];
             shown.push(Shown { members, stakes: piece.stakes });
         }
-        let lesson = inputs.filter(|_| is_kept).map(|inputs| (inputs, shown));
+        let lesson = is_kept.then(|| (scene.inputs(), shown));
         Moment {
             phase,
             forecast,

@@ -7,17 +7,21 @@ use rankfile_table::{Point, Rect};
 
 use super::{
     clock::Phase,
+    intent::intents,
+    model::Family,
     piece::Piece,
     scene::{Link, Scene},
     threat::adjusted,
 };
 
-pub const OF_A_PIECE: usize = 58;
-const OF_A_THREAT: usize = 28;
-const OF_A_MEETING: usize = 14;
+pub const OF_A_PIECE: usize = 90;
+const OF_A_THREAT: usize = 36;
+const OF_A_MEETING: usize = 16;
 pub const OF_A_LINK: usize = 2 * OF_A_THREAT + OF_A_MEETING;
-/// Where the last feature of a piece is: how much better its player is than the enemy's. Only training sets it.
-pub const SKILL: usize = OF_A_PIECE - 1;
+
+/// In inches: how far a unit runs from a charge, and how far before its front an enemy who has charged it stands.
+const USUAL_FLIGHT: f64 = 7.0;
+const A_CHARGERS_MIDDLE: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub struct Inputs {
@@ -37,7 +41,7 @@ fn nearness(distance: f64, far: f64) -> f64 {
 
 fn of_a_threat(scene: &Scene, link: &Link, side: usize) -> [f64; OF_A_THREAT] {
     let [own, target] = [side, 1 - side].map(|side| &scene.pieces[link.pieces[side]]);
-    let threat = &link.threats[side];
+    let (threat, aim) = (&link.threats[side], &link.aims[side]);
     let clock = &scene.clock;
     let [head_on, fight] = [threat.head_on, threat.fight].map(|fight| adjusted(fight, own, target));
     let balks = if link.threats[1 - side].pairing.frightens { own.profile.fails[0][0] } else { 0.0 };
@@ -76,6 +80,18 @@ fn of_a_threat(scene: &Scene, link: &Link, side: usize) -> [f64; OF_A_THREAT] {
         reach * next * one(target.status == Status::Fleeing),
         close.max(threat.walk(own)) * one(!own.is_led()[0] && own.shape.models > 1),
         close * fight.first_round[1].loses * target.fails(),
+        aim.reach * next * aim.strength / 2.0,
+        (aim.reach * (1.0 - next) + engaged) * aim.strength / 2.0,
+        threat.soon * aim.strength_head_on / 2.0,
+        threat.in_time * aim.strength_head_on / 2.0,
+        aim.reach * aim.gain.clamp(0.0, 2.0),
+        aim.reach * next * aim.gain.clamp(0.0, 1.0).sqrt(),
+        threat.soon * aim.gain_head_on.clamp(0.0, 2.0),
+        if aim.reach > 0.0 && target.profile.can_flee {
+            (aim.reach - own.profile.traits.reaches(link.distance + USUAL_FLIGHT, 0.0)).max(0.0) * next * aim.wins
+        } else {
+            0.0
+        },
     ]
 }
 
@@ -99,12 +115,27 @@ pub fn of_a_link(scene: &Scene, link: &Link) -> [[f32; OF_A_LINK]; 2] {
             one(own.status == Status::Engaged && link.contact.is_none()),
             one(scene.clock.is_to_move[own.side]),
             scene.clock.charges[other.side].min(4.0) / 4.0,
+            one(scene.evaluator.family == Family::FixedCharges),
+            one(scene.evaluator.family == Family::SharedTurns),
         ];
         let mut all = [0.0; OF_A_LINK];
         let parts = threats[1 - side].iter().chain(&threats[side]).chain(&meeting);
         all.iter_mut().zip(parts).for_each(|(input, &value)| *input = value as f32);
         all
     })
+}
+
+/// The chance that a friend could charge an enemy who had charged a unit's front, and the same of that enemy's flank.
+fn cover(own: &Piece, friend: &Piece) -> [f64; 2] {
+    let step = own.shape.pose.at + own.outline.ahead * A_CHARGERS_MIDDLE - friend.shape.pose.at;
+    let (ahead, aside) = (step.dot(friend.outline.ahead), step.perp_dot(friend.outline.ahead).abs());
+    let size = own.outline.half.x;
+    if friend.status != Status::Ready || ahead <= 0.0 || ahead + size < aside - friend.outline.half.x {
+        return [0.0; 2];
+    }
+    let reach = friend.profile.traits.reaches((step.length() - size).max(0.0), 0.0);
+    let is_beside = step.perp_dot(own.outline.ahead).abs() - size > step.dot(own.outline.ahead) - A_CHARGERS_MIDDLE;
+    [reach, reach * one(is_beside)]
 }
 
 pub fn of_the_pieces(scene: &Scene) -> Vec<[f32; OF_A_PIECE]> {
@@ -117,10 +148,16 @@ pub fn of_the_pieces(scene: &Scene) -> Vec<[f32; OF_A_PIECE]> {
         evaluator.ground.objective.filter(|_| is_there).map_or(f64::MAX, |ground| ground.distance_to(&piece.outline).0)
     };
     let nearest_of_all = pieces.iter().map(to_the_objective).fold(f64::MAX, f64::min);
-    let of = |own: &Piece| {
+    let intents = intents(scene);
+    let mut nearest = vec![f64::MAX; pieces.len()];
+    for link in &scene.links {
+        link.pieces.into_iter().for_each(|own| nearest[own] = nearest[own].min(link.distance));
+    }
+    let of = |(index, own): (usize, &Piece)| {
+        let intent = &intents[index];
         let (side, enemy, traits) = (own.side, own.side.other(), &own.profile.traits);
         let [general, banner] = own.leaders;
-        let mut support = [0.0; 2];
+        let [mut support, mut covered] = [[0.0; 2]; 2];
         let blocks = |other: &Rect| {
             let step = other.centre - own.shape.pose.at;
             let (ahead, aside) = (step.dot(own.outline.ahead), step.perp_dot(own.outline.ahead).abs());
@@ -134,6 +171,8 @@ pub fn of_the_pieces(scene: &Scene) -> Vec<[f32; OF_A_PIECE]> {
         for friend in pieces.iter().filter(|other| other.side == side && other.unit != own.unit && other.is_on_table) {
             let (apart, weight) = (friend.outline.centre.distance(own.outline.centre), friend.stake() / usual);
             support = [support[0] + weight * nearness(apart, 12.0), support[1] + weight * nearness(apart, 28.0)];
+            let (cover, weight) = (cover(own, friend), weight.min(2.0) / 2.0);
+            covered = [covered[0] + weight * cover[0], covered[1] + weight * cover[1]];
             blocked[1] = blocks(&friend.outline).max(blocked[1]);
         }
         let table = &evaluator.ground.table;
@@ -202,9 +241,41 @@ pub fn of_the_pieces(scene: &Scene) -> Vec<[f32; OF_A_PIECE]> {
             nearness(to_the_objective(own), 30.0),
             one(evaluator.ground.objective.is_some()) * nearness(to_the_objective(own) - nearest_of_all, 3.0),
             one(evaluator.ground.objective.is_some() && own.is_indoors) * nearness(to_the_objective(own), 0.5),
-            0.0,
+            evaluator.skill[side],
+            one(evaluator.family == Family::FixedCharges),
+            one(evaluator.family == Family::SharedTurns),
+            one(own.health() <= 0.5),
+            one(own.profile.leads[0].is_some()),
+            nearness(nearest[index], 36.0),
+            nearness((table.half - (own.outline.centre - table.centre).abs()).min_element(), 12.0),
+            covered[0],
+            covered[1],
+            (covered[0] + covered[1]).min(1.0) * (intent.is_charged + intent.is_hunted[0]).min(1.0),
+            intent.appeals[0].min(2.0) * clock.next[side],
+            intent.appeals[0].min(2.0) * (1.0 - clock.next[side]) * (1.0 - intent.is_charged),
+            (2.0 * intent.appeals[1]).min(2.0),
+            intent.appeals[2].min(1.0).sqrt(),
+            intent.charges,
+            intent.overreaches,
+            intent.is_charged * clock.next[enemy],
+            intent.is_charged * (1.0 - clock.next[enemy]),
+            intent.is_flanked,
+            intent.is_beaten * clock.next[enemy],
+            intent.is_beaten * (1.0 - clock.next[enemy]),
+            intent.pressure / (1.0 + intent.pressure) * (1.0 + clock.next[enemy]) / 2.0,
+            intent.pressure.powi(4) / (1.0 + intent.pressure.powi(4)) * clock.next[enemy],
+            intent.is_hunted[0],
+            intent.is_hunted[1],
+            intent.harm[0].min(1.5),
+            (intent.harm[0] + intent.harm[1] * clock.volleys[enemy]).min(1.5),
+            (intent.harm[1] * clock.volleys[enemy].min(1.0)).min(1.0).sqrt(),
+            intent.worst_harm[0].min(1.5),
+            (intent.worst_harm[0] + intent.worst_harm[1] * clock.volleys[enemy].min(1.0)).min(1.5),
+            (intent.worst_harm[0] + intent.worst_harm[2] * clock.volleys[enemy]).min(3.0) / 2.0,
+            (intent.harm[3] * (one(clock.is_to_shoot[enemy]) + clock.volleys[enemy].min(2.0))).min(1.5),
+            intent.is_beaten * own.fails(),
         ];
-        all.map(|value| value as f32)
+        std::array::from_fn(|place| all[place] as f32)
     };
-    pieces.iter().map(of).collect()
+    pieces.iter().enumerate().map(of).collect()
 }

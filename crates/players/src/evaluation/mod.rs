@@ -4,6 +4,7 @@ mod assessment;
 mod clock;
 pub mod features;
 mod ground;
+mod intent;
 mod knowledge;
 mod model;
 pub mod network;
@@ -15,7 +16,7 @@ use std::sync::{Arc, RwLock};
 
 use rankfile_kernel::{
     Side,
-    board::{Status, Step, UnitId},
+    board::{Board, Status, Step, UnitId},
 };
 use rankfile_rules::Game;
 use rustc_hash::FxHashMap;
@@ -25,7 +26,7 @@ use self::ground::Ground;
 pub use self::{
     assessment::{Assessment, Outcome},
     clock::Phase,
-    model::{Family, Model},
+    model::{Family, Model, Spread},
     piece::Piece,
     scene::Scene,
 };
@@ -50,6 +51,9 @@ pub struct Evaluator {
     root: Game,
     odds_cache: Arc<OddsCache>,
     model: Arc<Model>,
+    family: Family,
+    /// By side, how much better its player is than the other's: from -1 to 1.
+    skill: [f64; 2],
     ground: Ground,
     /// In victory points: by unit, all that the enemy can gain from it; and the same of an average unit, and of an army.
     stakes: Vec<f64>,
@@ -57,12 +61,19 @@ pub struct Evaluator {
     army_stake: f64,
     /// By side, the victory points that one of its Fortitude is taken to be worth.
     fortitude: [f64; 2],
+    /// By side, the Fortitude that it starts with.
+    first_fortitude: [f64; 2],
     margin: f64,
     harms: RwLock<FxHashMap<[UnitId; 2], Harms>>,
 }
 
+/// 0 where the battle is not for Fortitude.
+fn fortitude(game: &Game, board: &Board, side: Side) -> f64 {
+    game.setup().warhammer().and_then(|own| own.fortitude(board, side)).map_or(0.0, |[all, _]| all.into())
+}
+
 impl Evaluator {
-    /// With no `model`, it has the built-in one for the game's rules.
+    /// With no `model`, it has the built-in one.
     pub fn new(root: &Game, odds_cache: Arc<OddsCache>, model: Option<Arc<Model>>) -> Self {
         let setup = root.setup();
         let stake = |unit| match setup.warhammer() {
@@ -80,16 +91,24 @@ impl Evaluator {
         Self {
             root: root.clone(),
             odds_cache,
-            model: model.unwrap_or_else(|| Model::built_in(Family::of(setup.rules()))),
+            model: model.unwrap_or_else(Model::built_in),
+            family: Family::of(setup.rules()),
+            skill: [0.0; 2],
             ground: Ground::of(root),
             usual_stake: total / setup.listed().count().max(1) as f64,
             army_stake: total / 2.0,
             stakes,
             fortitude: Side::BOTH
                 .map(|side| store(side).map_or(0.0, |store| FORTITUDE * total / 2.0 / f64::from(store))),
+            first_fortitude: Side::BOTH.map(|side| fortitude(root, &start, side)),
             margin: (f64::from(setup.rules().options().victory_margin) - 0.5).max(0.5),
             harms: RwLock::default(),
         }
+    }
+
+    /// One for a game in which a side has the better player. A `skill` of 1 is the searching player's over the scripted.
+    pub fn favouring(self, side: Side, skill: f64) -> Self {
+        Self { skill: Side::BOTH.map(|own| if own == side { skill } else { -skill }), ..self }
     }
 
     pub fn is_for(&self, game: &Game) -> bool {
@@ -125,10 +144,7 @@ impl Evaluator {
     fn lead(&self, game: &Game) -> f64 {
         let (setup, points) = (game.setup(), game.score().points);
         let gained = |side: Side| {
-            let lost = setup.warhammer().filter(|_| self.fortitude[side.other()] > 0.0).map_or(0.0, |own| {
-                let on = |board| f64::from(own.fortitude(board, side.other()).map_or(0, |pair| pair[0]));
-                on(&setup.empty_board()) - on(game.board())
-            });
+            let lost = self.first_fortitude[side.other()] - fortitude(game, game.board(), side.other());
             let is_unscored = |&unit: &UnitId| {
                 game.board().step != Step::Over
                     && game.board().status(unit) == Status::Destroyed

@@ -6,9 +6,10 @@ use rankfile_rules::Ruleset;
 
 use super::network::{Network, ROWS, WIDTH};
 
-const BYTES: usize = 4 * (1 + ROWS * WIDTH);
+const OF_THE_SPREADS: usize = 2 * Family::ALL.len();
+const BYTES: usize = 4 * (OF_THE_SPREADS + ROWS * WIDTH);
 
-/// The kinds of game that each have a model. House rules take the one that their mechanics are nearest to.
+/// The kinds of game that the model tells apart. House rules are of the one that their mechanics are nearest to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
     RolledCharges,
@@ -26,39 +27,37 @@ impl Family {
             () => Self::RolledCharges,
         }
     }
-
-    /// That of its file, without `.bin`.
-    pub fn name(self) -> &'static str {
-        ["rolled-charges", "fixed-charges", "shared-turns"][self as usize]
-    }
 }
+
+/// The scale of the final lead's logistic curve, for each standard deviation that the lead would have if the units' fates
+/// were apart, and if they all went together. The truth lies between.
+#[derive(Clone, Copy, Debug)]
+pub struct Spread(pub [f32; 2]);
 
 #[derive(Clone, Debug)]
 pub struct Model {
-    /// The scale of the final lead's logistic curve, for each standard deviation that it would have if every unit's fate
-    /// were independent.
-    pub spread: f32,
+    /// By family.
+    pub spreads: [Spread; 3],
     pub network: Network,
 }
 
 impl Model {
-    pub fn built_in(family: Family) -> Arc<Self> {
-        const FILES: [&[u8; BYTES]; 3] = [
-            include_bytes!("../../models/rolled-charges.bin"),
-            include_bytes!("../../models/fixed-charges.bin"),
-            include_bytes!("../../models/shared-turns.bin"),
-        ];
-        static MODELS: LazyLock<[Arc<Model>; 3]> = LazyLock::new(|| FILES.map(|bytes| Model::read(bytes).into()));
-        MODELS[family as usize].clone()
+    pub fn built_in() -> Arc<Self> {
+        static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| Model::read(include_bytes!("../../model.bin")).into());
+        MODEL.clone()
     }
 
-    /// A file is little-endian `f32`: the spread, and then the network's rows.
+    /// A file is little-endian `f32`: the spreads, and then the network's rows.
     pub fn read(bytes: &[u8; BYTES]) -> Self {
         let numbers: Vec<f32> = bytes.as_chunks().0.iter().map(|&number| f32::from_le_bytes(number)).collect();
-        Self { spread: numbers[0], network: Network { rows: numbers[1..].as_chunks().0.to_vec() } }
+        Self {
+            spreads: std::array::from_fn(|family| Spread(numbers.as_chunks().0[family])),
+            network: Network { rows: numbers[OF_THE_SPREADS..].as_chunks().0.to_vec() },
+        }
     }
 
     pub fn write(&self) -> Vec<u8> {
-        [&self.spread].into_iter().chain(self.network.rows.iter().flatten()).flat_map(|own| own.to_le_bytes()).collect()
+        let spreads = self.spreads.iter().flat_map(|spread| &spread.0);
+        spreads.chain(self.network.rows.iter().flatten()).flat_map(|own| own.to_le_bytes()).collect()
     }
 }

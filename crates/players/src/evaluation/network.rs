@@ -6,8 +6,9 @@
 
 use super::features::{OF_A_LINK, OF_A_PIECE};
 
-pub const WIDTH: usize = 32;
+pub const WIDTH: usize = 48;
 pub type Hidden = [f32; WIDTH];
+const ZERO: Hidden = [0.0; WIDTH];
 /// That its troops are lost, that its guests are, and that it holds the building that the battle is for.
 pub const OUTPUTS: usize = 3;
 /// Keeps a sum of a dozen messages about as large as the other inputs.
@@ -40,7 +41,7 @@ pub struct Network {
 }
 
 /// All that is worked out for one unit.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Pass {
     pub heard: Hidden,
     pub first: Hidden,
@@ -51,6 +52,9 @@ pub struct Pass {
 }
 
 impl Pass {
+    const EMPTY: Self =
+        Self { heard: ZERO, first: ZERO, gate: ZERO, heard_again: ZERO, second: ZERO, outputs: [0.0; OUTPUTS] };
+
     pub fn chances(&self) -> [f64; OUTPUTS] {
         self.outputs.map(|output| 1.0 / (1.0 + f64::from(libm::expf(-output))))
     }
@@ -93,7 +97,8 @@ impl Network {
             }
             rows = &rows[part.len()..];
         }
-        sum.map(|value| if value > 0.0 { value } else { 0.0 })
+        sum.iter_mut().for_each(|value| *value = if *value > 0.0 { *value } else { 0.0 });
+        sum
     }
 
     pub fn message(&self, inputs: &[f32; OF_A_LINK]) -> Hidden {
@@ -102,7 +107,7 @@ impl Network {
 
     /// Each link is two units by their places, and the message that each of them hears.
     pub fn pass(&self, pieces: &[[f32; OF_A_PIECE]], links: &[([usize; 2], &[Hidden; 2])]) -> Vec<Pass> {
-        let mut passes = vec![Pass::default(); pieces.len()];
+        let mut passes = vec![Pass::EMPTY; pieces.len()];
         for (ends, messages) in links {
             (0..2).for_each(|end| add_scaled(&mut passes[ends[end]].heard, &messages[end], HEARING));
         }

@@ -14,6 +14,7 @@ use super::{
     assessment::Assessment,
     clock::{Clock, Phase},
     features::{self, Inputs},
+    intent::Aim,
     network::{Hidden, WIDTH},
     piece::Piece,
     threat::{OFF_THE_TABLE, Threat},
@@ -33,6 +34,7 @@ pub struct Link {
     pub contact: Option<[UnitArc; 2]>,
     /// What each could do to the other.
     pub threats: [Threat; 2],
+    pub(super) aims: [Aim; 2],
     /// What the model makes of the other, for each.
     messages: [Hidden; 2],
 }
@@ -152,6 +154,7 @@ impl<'a> Scene<'a> {
             distance: 0.0,
             contact: engagements.find(|own| own.units[1] == b.unit).map(|own| own.faces.map(UnitArc::from)),
             threats: [[a, b], [b, a]].map(|[own, target]| Threat::new(self.evaluator, &self.game, own, target)),
+            aims: Default::default(),
             messages: [[0.0; WIDTH]; 2],
         }
     }
@@ -185,6 +188,7 @@ impl<'a> Scene<'a> {
     }
 
     fn tell(&mut self, link: usize) {
+        self.links[link].aims = [0, 1].map(|side| Aim::of(self, &self.links[link], side));
         let inputs = features::of_a_link(self, &self.links[link]);
         self.links[link].messages = inputs.each_ref().map(|inputs| self.evaluator.model.network.message(inputs));
     }

@@ -18,6 +18,8 @@ const MIN_REACH: f64 = 0.12;
 /// It is never made with less chance than this to win, unless a friend is in the fight too.
 const HOPELESS: f64 = 0.04;
 const MAX_CHARGES: usize = 10;
+/// Of the charges that are not in the plan, so many get second thoughts.
+const MAX_OTHERS: usize = 4;
 /// What a charge must add to the value of the position.
 const MIN_GAIN: f64 = 0.001;
 /// The chance that an enemy holds, though he would do better to flee.
@@ -72,6 +74,33 @@ fn has_a_chance(game: &Game, plan: &[Charge]) -> bool {
     plan.iter().all(|own| own.wins >= HOPELESS || has_help(own))
 }
 
+fn declared(plan: &[Charge]) -> Vec<Order> {
+    plan.iter().map(|own| own.order()).chain([Order::EndCharges]).collect()
+}
+
+/// The plan and those that differ from it by one charge or one pair are played through the fights and the enemy's reply.
+/// `groups` has the best first.
+fn second_thoughts(
+    thinker: &Thinker,
+    game: &Game,
+    plan: Vec<Charge>,
+    groups: &[&Vec<Charge>],
+    expect: impl Fn(&[Charge]) -> f64 + Sync,
+) -> Vec<Charge> {
+    let without = |units: &[Charge]| -> Vec<Charge> {
+        plan.iter().filter(|old| units.iter().all(|own| own.unit != old.unit)).copied().collect()
+    };
+    let fewer = plan.iter().map(|&own| without(&[own]));
+    let is_new = |group: &&&Vec<Charge>| group.iter().any(|own| plan.iter().all(|old| old.order() != own.order()));
+    let more = groups.iter().filter(is_new).take(MAX_OTHERS).map(|group| [without(group), group.to_vec()].concat());
+    let mut plans: Vec<Vec<Charge>> = [plan.clone()].into_iter().chain(fewer).chain(more).collect();
+    plans.retain(|plan| has_a_chance(game, plan));
+    let given: Vec<(Vec<Order>, f64)> = plans.par_iter().map(|plan| (declared(plan), expect(plan))).collect();
+    let lines: Vec<Line> =
+        given.iter().map(|(given, value)| Line { value: *value, ..Line::new(game, given) }).collect();
+    plans.swap_remove(thinker.best(&lines, Horizon::Round, thinker.effort.reply_samples))
+}
+
 /// Each charge is tried alone and with a second on the same target. They are then taken, the best first, for as long as
 /// each adds something to those before it.
 pub fn plan(thinker: &Thinker, game: &Game) -> Vec<Order> {
@@ -81,10 +110,9 @@ pub fn plan(thinker: &Thinker, game: &Game) -> Vec<Order> {
     }
     let samples = thinker.effort.charge_samples;
     let expect = |plan: &[Charge], fleeing: &[UnitId]| {
-        let given: Vec<Order> = plan.iter().map(|own| own.order()).chain([Order::EndCharges]).collect();
         let samples =
             if plan.is_empty() && !game.setup().rules().game().shares_turns { samples.div_ceil(4) } else { samples };
-        thinker.expect(Line { fleeing, ..Line::new(game, &given) }, Horizon::MovesOf(thinker.side), samples)
+        thinker.expect(Line { fleeing, ..Line::new(game, &declared(plan)) }, Horizon::Next, samples)
     };
     let mut groups: Vec<Vec<Charge>> = options.iter().map(|&own| vec![own]).collect();
     for (place, &own) in options.iter().enumerate().filter(|own| own.1.wins < 0.85) {
@@ -111,7 +139,7 @@ pub fn plan(thinker: &Thinker, game: &Game) -> Vec<Order> {
     rated.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
 
     let (mut plan, mut fleeing, mut best): (Vec<Charge>, Vec<UnitId>, _) = (vec![], vec![], none);
-    for (group, (alone, flees)) in rated {
+    for &(group, (alone, flees)) in &rated {
         let is_helping = group.iter().any(|own| plan.iter().any(|old| old.target == own.target));
         let is_taken = group.iter().any(|own| plan.iter().any(|old| old.unit == own.unit));
         if is_taken || alone < none + MIN_GAIN && !is_helping {
@@ -125,6 +153,10 @@ pub fn plan(thinker: &Thinker, game: &Game) -> Vec<Order> {
         if value + hope > best + MIN_GAIN {
             (plan, fleeing, best) = (more, more_fleeing, value);
         }
+    }
+    if thinker.effort.reply_samples > 0 {
+        let groups: Vec<_> = rated.iter().map(|own| own.0).collect();
+        plan = second_thoughts(thinker, game, plan, &groups, |plan| expect(plan, &[]));
     }
     plan.into_iter().map(Charge::order).collect()
 }

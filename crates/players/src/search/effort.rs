@@ -10,7 +10,9 @@ pub struct Effort {
     /// The moves of each unit that are played out too, and how often.
     pub ideas: usize,
     pub idea_samples: u32,
+    /// How often each charge is rolled, and how often the best plans of charges are then played through the enemy's reply.
     pub charge_samples: u32,
+    pub reply_samples: u32,
     pub answer_samples: u32,
     pub shot_samples: u32,
     /// The share of its choices that it makes at random, to learn from them.
@@ -26,33 +28,30 @@ impl Effort {
         ideas: 1,
         idea_samples: 0,
         charge_samples: 8,
+        reply_samples: 0,
         answer_samples: 4,
         shot_samples: 0,
         whim: 0.04,
     };
 
     pub fn of_level(level: u8) -> Self {
-        let quick = Self { postures: 3, revisions: 1, whim: 0.0, ..Self::PRACTICE };
-        match level {
-            ..=1 => Self { charge_samples: 24, answer_samples: 18, shot_samples: 16, ..quick },
-            2 => Self {
-                plan_samples: 120,
-                ideas: 5,
-                idea_samples: 120,
-                charge_samples: 96,
-                answer_samples: 96,
-                shot_samples: 48,
-                ..quick
-            },
-            3.. => Self {
-                plan_samples: 480,
-                ideas: 8,
-                idea_samples: 420,
-                charge_samples: 300,
-                answer_samples: 400,
-                shot_samples: 200,
-                ..quick
-            },
+        let [ideas, idea_samples, plan_samples, charge_samples, reply_samples, answer_samples, shot_samples] =
+            match level {
+                ..=1 => [3, 6, 6, 24, 12, 18, 16],
+                2 => [9, 48, 96, 72, 180, 144, 64],
+                3.. => [14, 156, 480, 216, 900, 600, 256],
+            };
+        Self {
+            postures: 3,
+            revisions: 1,
+            plan_samples,
+            ideas: ideas as usize,
+            idea_samples,
+            charge_samples,
+            reply_samples,
+            answer_samples,
+            shot_samples,
+            whim: 0.0,
         }
     }
 }

@@ -97,6 +97,16 @@ impl Mover<'_, '_> {
         widths.filter_map(by).collect()
     }
 
+    /// How far it can go and still be out of the reach of an enemy whose charge is of a fixed length.
+    fn room_before(&self, shape: &Formation, enemy: UnitId) -> Option<Inches> {
+        let enemy = &self.scene.pieces[self.scene.find(enemy)?];
+        let traits = Some(&enemy.profile.traits).filter(|traits| !traits.rolls_to_charge())?;
+        let room = |inches| shape.advanced(inches).distance_to(&enemy.shape) - Inches(traits.longest_charge) - SHORTEST;
+        // One who comes at a slant has room left after the first step.
+        let first = room(Inches::ZERO);
+        Some(first + room(first))
+    }
+
     fn best_first(&mut self) {
         self.ideas.sort_by(|a, b| b.value.total_cmp(&a.value));
     }
@@ -127,13 +137,15 @@ impl Mover<'_, '_> {
             .filter_map(|idea| idea.opening)
             .for_each(|own| best.extend((best.len() < 2 && !best.contains(&own)).then_some(own)));
         for number in best {
-            let Opening { most, walk, .. } = openings[number];
+            let Opening { most, walk, shape, .. } = openings[number];
             let lengths = [0.15, 0.32, 0.66, 0.83]
                 .map(|share| most * share)
                 .into_iter()
                 .chain((walk < most * 0.45).then_some(walk));
+            let edges: Vec<Inches> = near.iter().filter_map(|&enemy| self.room_before(&shape, enemy)).collect();
             lengths
-                .filter(|&inches| inches >= SHORTEST)
+                .chain(edges)
+                .filter(|&inches| inches >= SHORTEST && inches < most)
                 .for_each(|inches| self.go(&openings, number, inches, turns_to));
         }
 

@@ -17,8 +17,6 @@ use crate::{evaluation::Scene, habits::lap_or_rally, manoeuvres::carry_out};
 /// What it costs a unit of the usual worth to end a whole move from where the posture wants it. It keeps the army to one
 /// purpose where the evaluation hardly cares.
 const PULL: f64 = 0.01;
-/// What the evaluation of a move counts for, beside how the move plays out against habits.
-const TRUST: f64 = 0.5;
 
 struct Plan {
     /// Each unit that moves, in turn, with its move and then its other ideas.
@@ -89,13 +87,8 @@ fn draw_up<'e>(thinker: &Thinker<'e>, (game, start): (&Game, &Scene<'e>), mut sk
     Plan { moves, routine, end: now, value: scene.value(thinker.side) }
 }
 
-/// Through the enemy's charges, or through the whole of a turn that both sides share.
-fn reply(thinker: &Thinker, game: &Game) -> Horizon {
-    if game.setup().rules().game().shares_turns { Horizon::Round } else { Horizon::MovesOf(thinker.side.other()) }
-}
-
-/// Each unit's other ideas are played out, with the rest of the plan as it stands.
-fn second_thoughts(thinker: &Thinker, game: &Game, plan: &mut Plan) {
+/// Each unit's other ideas are played out, with the rest of the plan as it stands. `known` has the plan's own samples.
+fn second_thoughts(thinker: &Thinker, game: &Game, plan: &mut Plan, known: &mut Vec<f64>) {
     let mut now = game.clone();
     carry_out(&mut now, &plan.routine, thinker.seed);
     for place in 0..plan.moves.len() {
@@ -103,12 +96,12 @@ fn second_thoughts(thinker: &Thinker, game: &Game, plan: &mut Plan) {
             let mut end = now.clone();
             let later = plan.moves[place + 1..].iter().filter_map(|own| own.1.first());
             [idea].into_iter().chain(later).for_each(|idea| carry_out(&mut end, &idea.orders, thinker.seed));
-            (end, TRUST * idea.value)
+            (end, idea.value)
         };
         let ends: Vec<(Game, f64)> = plan.moves[place].1.iter().map(finish).collect();
         let lines: Vec<Line> =
-            ends.iter().map(|(end, bonus)| Line { bonus: *bonus, ..Line::new(end, &[Order::EndMovement]) }).collect();
-        let best = thinker.best(&lines, reply(thinker, game), thinker.effort.idea_samples);
+            ends.iter().map(|(end, value)| Line { value: *value, ..Line::new(end, &[Order::EndMovement]) }).collect();
+        let best = thinker.best_knowing(&lines, (Horizon::Round, thinker.effort.idea_samples), known);
         plan.moves[place].1.swap(0, best);
         carry_out(&mut now, &plan.moves[place].1[0].orders, thinker.seed);
     }
@@ -134,14 +127,13 @@ pub fn plan(thinker: &Thinker, game: &Game) -> Vec<Order> {
     }
     plans.sort_by(|a, b| b.value.total_cmp(&a.value));
     let is_a_battle = game.board().turn > 0;
-    let lines: Vec<Line> = plans
-        .iter()
-        .map(|plan| Line { bonus: TRUST * plan.value, ..Line::new(&plan.end, &[Order::EndMovement]) })
-        .collect();
-    let best = thinker.best(&lines, reply(thinker, game), if is_a_battle { effort.plan_samples } else { 0 });
+    let lines: Vec<Line> =
+        plans.iter().map(|plan| Line { value: plan.value, ..Line::new(&plan.end, &[Order::EndMovement]) }).collect();
+    let (samples, known) = (if is_a_battle { effort.plan_samples } else { 0 }, &mut vec![]);
+    let best = thinker.best_knowing(&lines, (Horizon::Round, samples), known);
     let mut plan = plans.swap_remove(best);
     if is_a_battle && effort.idea_samples > 0 {
-        second_thoughts(thinker, game, &mut plan);
+        second_thoughts(thinker, game, &mut plan, known);
     }
     plan.orders()
 }

@@ -2,7 +2,7 @@
 
 use std::{
     hash::{Hash, Hasher},
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
 use rankfile_dice::Generator;
@@ -28,6 +28,12 @@ use crate::{
 
 /// The standard errors by which a line must beat the first.
 const DOUBT: f64 = 0.7;
+/// What the evaluation of a choice counts for beside how it plays out: a share, since habits are not best play, and so many
+/// samples more.
+const TRUST: f64 = 0.5;
+const TRUSTED_SAMPLES: f64 = 3.0;
+/// No line is dropped on fewer samples.
+const FIRST_BATCH: u32 = 6;
 /// The enemy's replies that are tried.
 const REPLIES: [Temper; 3] = [Temper::USUAL, Temper::BOLD, Temper::STILL];
 
@@ -38,7 +44,6 @@ pub enum Horizon {
     Now,
     /// Until either side next starts its charges or its moves.
     Next,
-    MovesOf(Side),
     /// Until the thinker's next turn.
     Round,
 }
@@ -51,13 +56,13 @@ pub struct Line<'a> {
     pub given: &'a [Order],
     /// The enemy's units that flee if they are charged.
     pub fleeing: &'a [UnitId],
-    /// What is added to the value of each of its samples.
-    pub bonus: f64,
+    /// What the evaluation made of it, before it was played out.
+    pub value: f64,
 }
 
 impl<'a> Line<'a> {
     pub fn new(game: &'a Game, given: &'a [Order]) -> Self {
-        Self { game, given, fleeing: &[], bonus: 0.0 }
+        Self { game, given, fleeing: &[], value: 0.0 }
     }
 }
 
@@ -72,10 +77,14 @@ pub struct Thinker<'a> {
 /// Four throws of two dice. Over all the samples, each of the four covers the totals evenly, and so a few samples give
 /// the chance of a charge far better than random dice would.
 fn even_throws(sample: u32, samples: u32) -> Vec<u8> {
-    let mut throws: Vec<[u8; 2]> = (1..=6).flat_map(|one| (1..=6).map(move |other| [one, other])).collect();
-    throws.sort_by_key(|throw| throw[0] + throw[1]);
+    static THROWS: LazyLock<Vec<[u8; 2]>> = LazyLock::new(|| {
+        let of_a_total = |total: u8| {
+            (1..=6).filter(move |one| (1..=6).contains(&total.saturating_sub(*one))).map(move |one| [one, total - one])
+        };
+        (2..=12).flat_map(of_a_total).collect()
+    });
     let throw =
-        |(step, start): (u32, u32)| throws[((2 * ((sample * step + start) % samples) + 1) * 18 / samples) as usize];
+        |(step, start): (u32, u32)| THROWS[((2 * ((sample * step + start) % samples) + 1) * 18 / samples) as usize];
     [(1, 0), (5, 2), (11, 5), (19, 1)].into_iter().flat_map(throw).collect()
 }
 
@@ -105,11 +114,7 @@ impl Thinker<'_> {
             Pending::Orders { side, step }
                 if moment(game) != start && (step == Step::Charges || step.like() == Step::Moves) =>
             {
-                match horizon {
-                    Horizon::MovesOf(mover) => step != Step::Charges && side == mover,
-                    Horizon::Round => game.board().turn > start.0 && (shares_turns || side == self.side),
-                    _ => true,
-                }
+                horizon == Horizon::Next || game.board().turn > start.0 && (shares_turns || side == self.side)
             }
             pending => pending == Pending::Over,
         };
@@ -166,30 +171,42 @@ impl Thinker<'_> {
         (0..samples).map(value).sum::<f64>() / f64::from(samples.max(1))
     }
 
-    /// The best of some lines. The first is kept unless another is clearly better. Lines that fall behind are dropped
-    /// as the samples come in.
+    /// The best of some lines. The first is kept unless another is clearly better.
     pub fn best(&self, lines: &[Line], horizon: Horizon, samples: u32) -> usize {
+        self.best_knowing(lines, (horizon, samples), &mut vec![])
+    }
+
+    /// The same, where `known` has the values of some of the first line's samples. It is left with the best line's. Lines
+    /// that fall behind are dropped as the samples come in.
+    pub fn best_knowing(&self, lines: &[Line], (horizon, samples): (Horizon, u32), known: &mut Vec<f64>) -> usize {
         let mut live: Vec<(usize, Vec<f64>)> = (0..lines.len()).map(|line| (line, vec![])).collect();
-        let batch = samples.div_ceil(3).max(4).next_multiple_of(REPLIES.len() as u32);
-        let mut done = 0;
+        live[0].1 = std::mem::take(known);
+        let batch = samples.div_ceil(4).next_multiple_of(REPLIES.len() as u32).max(FIRST_BATCH);
+        let (mut done, mut best) = (0, 0);
         while live.len() > 1 && done < samples {
-            let more = done..samples.min(done + batch);
-            let jobs: Vec<_> = live.iter().flat_map(|own| more.clone().map(|sample| (lines[own.0], sample))).collect();
-            let values: Vec<f64> = jobs
-                .into_par_iter()
-                .map(|(line, sample)| line.bonus + self.value(&self.play(line, horizon, sample)))
-                .collect();
-            live.iter_mut().zip(values.chunks(more.len())).for_each(|(own, values)| own.1.extend(values));
-            done = more.end;
-            let leads: Vec<(f64, f64)> = live.iter().map(|own| lead(&own.1, &live[0].1)).collect();
+            done = samples.min(done + batch);
+            live.par_iter_mut().for_each(|(line, values)| {
+                let more = (values.len() as u32..done).into_par_iter();
+                values.par_extend(more.map(|sample| self.value(&self.play(lines[*line], horizon, sample))));
+            });
+            let trust = TRUST + TRUSTED_SAMPLES / f64::from(done);
+            let of = |(line, values): &(usize, Vec<f64>)| {
+                let (mean, error) = lead(&values[..done as usize], &live[0].1);
+                (mean + trust * (lines[*line].value - lines[0].value), error)
+            };
+            let leads: Vec<(f64, f64)> = live.iter().map(of).collect();
             if done == samples {
                 let margin = |index: usize| leads[index].0 - DOUBT * leads[index].1;
-                return live[(0..live.len()).rev().max_by(|&a, &b| margin(a).total_cmp(&margin(b))).unwrap_or(0)].0;
+                best = (0..live.len()).rev().max_by(|&a, &b| margin(a).total_cmp(&margin(b))).unwrap_or(0);
+            } else {
+                let least = leads.iter().map(|lead| lead.0 - lead.1).fold(0.0, f64::max);
+                let mut index = 0..;
+                live.retain(|_| {
+                    index.next().is_some_and(|index| index == 0 || leads[index].0 + leads[index].1 > least)
+                });
             }
-            let best = leads.iter().map(|lead| lead.0 - lead.1).fold(0.0, f64::max);
-            let mut index = 0..;
-            live.retain(|_| index.next().is_some_and(|index| index == 0 || leads[index].0 + leads[index].1 > best));
         }
-        0
+        (best, *known) = live.swap_remove(best);
+        best
     }
 }

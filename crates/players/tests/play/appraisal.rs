@@ -1,30 +1,40 @@
 //! What each unit is worth.
 
-use rankfile_players::appraisal::{Appraised, Verdict};
+use rankfile_players::appraisal::{Appraised, Trial, Verdict};
 use rankfile_testkit::near;
 
 fn units() -> Vec<(String, f64)> {
     vec![("Cheap".into(), 100.0), ("Dear".into(), 300.0)]
 }
 
+/// Each way to field two units, under each handicap of 100 points, in a game where a point adds `rate` to the score.
+fn trials(worths: [f64; 2], rate: f64) -> Vec<Trial> {
+    let trial = |number: u32| {
+        let [cheap, dear, is_favoured] = [1, 2, 4].map(|bit| number & bit != 0);
+        let advantage = if is_favoured { 100.0 } else { -100.0 };
+        let surplus = f64::from(cheap) * (worths[0] - 100.0) + f64::from(dear) * (worths[1] - 300.0);
+        Trial::Part { present: vec![cheap, dear], is_favoured, advantage, score: 0.5 + rate * (surplus + advantage) }
+    };
+    (0..80).map(trial).chain([1.0, 0.5, 0.5, 0.0].map(|score| Trial::Whole { score })).collect()
+}
+
 #[test]
-fn a_units_worth_is_its_share_of_the_effects() {
-    // The cheap unit is missed on three tables in four, and the dear one on one. So 400 points make one win.
-    let tables = [[1.0, 0.0, 0.0], [1.0, 0.0, 1.0], [1.0, 0.0, 1.0], [0.0, 0.0, 0.0]].map(Vec::from);
-    let appraised = Appraised::of(units(), &tables.iter().cycle().take(100).cloned().collect::<Vec<_>>());
+fn the_worths_that_decided_the_games_are_found() {
+    let appraised = Appraised::of(units(), &trials([250.0, 200.0], 0.001));
     let [cheap, dear] = &appraised.units[..] else { panic!() };
-    assert_eq!((appraised.games, cheap.verdict, dear.verdict), (200, Verdict::Bargain, Verdict::Overpriced));
-    near(appraised.score.mean, 0.75);
-    near(cheap.effect.mean, 0.75);
-    near(cheap.worth.unwrap().mean, 300.0);
-    near(dear.worth.unwrap().mean, 100.0);
-    // Its effect has a variance of 3/16 × 100/99. What is left of it beside 300 points' worth is −1/2, 1/4, 1/4 and 0.
-    assert!((cheap.effect.interval[1] - 0.75 - 1.96 * (0.1875f64 / 99.0).sqrt()).abs() < 1e-4);
-    assert!((cheap.worth.unwrap().interval[1] - 300.0 - 400.0 * 1.96 * (0.09375f64 / 99.0).sqrt()).abs() < 0.01);
+    assert_eq!((appraised.games, cheap.verdict, dear.verdict), (168, Verdict::Bargain, Verdict::Overpriced));
+    near(appraised.score.mean, 0.5);
+    near(cheap.effect.unwrap().mean, 0.25);
+    near(cheap.worth.unwrap().mean, 250.0);
+    near(dear.worth.unwrap().mean, 200.0);
+    // In points, the dear unit moves each half of 40 trials by ±50, and the two together by ±50 ±75. So the cheap unit's
+    // 150 points of surplus have a variance of 2 × 2500 / 39, and the 200 points of the handicap one of 2 × 8125 / 39.
+    let variance: f64 = 5000.0 / 39.0 + 16250.0 / 39.0 * (150.0f64 / 200.0).powi(2);
+    assert!((cheap.worth.unwrap().interval[1] - 250.0 - 1.96 * variance.sqrt()).abs() < 0.01);
 }
 
 #[test]
 fn no_worth_is_given_where_points_make_no_difference() {
-    let appraised = Appraised::of(units(), &vec![vec![0.0; 3]; 50]);
+    let appraised = Appraised::of(units(), &trials([250.0, 200.0], 0.0));
     assert!(appraised.units.iter().all(|unit| unit.worth.is_none() && unit.verdict == Verdict::Unclear));
 }

@@ -1,6 +1,6 @@
 //! The sparring partners, and that no player minds the order of its list.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use rankfile_armies::Reader;
 use rankfile_kernel::{
@@ -31,6 +31,23 @@ fn an_army_is_even_with_its_own_list_reversed() {
         // A little wider than the 95% interval, since there are four of these.
         let [low, high] = wilson(wins, wins + losses);
         assert!(low - 0.02 < 0.5 && 0.5 < high + 0.02, "{army} in {rules}: {wins} to {losses}");
+    }
+}
+
+#[test]
+fn no_player_gives_its_orders_in_the_order_of_its_list() {
+    let unit = "10 models, bow, 100 points";
+    let rules = ruleset("8th");
+    let units = [(A, "One", unit), (A, "Two", unit), (A, "Three", unit), (B, "Enemy", unit)];
+    let setup = Setup::battle(rules.clone(), armies(&rules, units.into_iter()), Scenario::default()).unwrap();
+    let others = [PlayerKind::Scripted, PlayerKind::Novice, PlayerKind::Search(1)];
+    for kind in Style::ALL.map(PlayerKind::Sparring).into_iter().chain(others) {
+        let first_placed = |seed| {
+            let game: Game = Record::start(setup.clone(), seed, &[6, 1]).unwrap().0;
+            assert_eq!(game.pending().side(), Some(A));
+            kind.seat(seed).choose(&game).unit()
+        };
+        assert_eq!((0..20).map(first_placed).collect::<HashSet<_>>().len(), 3, "{kind}");
     }
 }
 

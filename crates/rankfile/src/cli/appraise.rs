@@ -22,7 +22,7 @@ fn with_its_interval(Estimate { mean, interval: [low, high] }: Estimate, scale: 
 
 fn tell(page: &mut Page, Appraised { games, score, units }: &Appraised) {
     page.heading(format!(
-        "Whole, it scores {} in 100. It played {} without each unit.",
+        "Whole, it scores {} in 100. It played {}, most of them with some units left out.",
         with_its_interval(*score, 100.0, 1),
         count(*games, "game")
     ));
@@ -36,13 +36,13 @@ fn tell(page: &mut Page, Appraised { games, score, units }: &Appraised) {
         [
             unit.name.clone(),
             format!("{:.0}", unit.points),
-            with_its_interval(unit.effect, 100.0, 1),
+            unit.effect.map_or("-".into(), |effect| with_its_interval(effect, 100.0, 1)),
             worth,
             verdict.into(),
         ]
     };
-    let note = "A win scores 1 and a draw a half. A unit's effect is how much less the army scores in 100 games without it. \
-                Its worth is that effect in points, at this army's own average, so the worths add up to the army's cost. \
+    let note = "A win scores 1 and a draw a half. A unit's effect is how much more the army scores in 100 games with it. \
+                Its worth is the points of the field's troops that would take that away again. \
                 Each has its 95% interval.";
     page.section(&section(
         "What each unit is worth",
@@ -81,7 +81,7 @@ pub fn run(args: &AppraiseArgs, common: &Common) -> Result<Report, Problem> {
     let about = json!({ "army": army.name, "field": names, "players": [own.to_string(), theirs.to_string()], "seed": seed, "rules": rules.name() });
 
     let appraisal = Appraisal { rules, army, field, players: [own, theirs], tables, games: args.games, seed };
-    let bar = progress(appraisal.steps());
+    let bar = progress(appraisal.trials());
     let appraised = appraisal.run(stop_flag(), || bar.inc(1))?;
     let is_complete = appraised.games >= args.games;
     tell(&mut page, &appraised);

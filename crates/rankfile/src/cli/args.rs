@@ -241,8 +241,8 @@ pub struct AppraiseArgs {
     /// A scenario file, or `random` for a new fair table in each pair of games
     #[arg(long, value_name = "FILE", default_value = "random")]
     pub scenario: PathBuf,
-    /// How many games the army plays without each unit. Four times as many halve the intervals
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = value_parser!(u64).range(20..=1_000_000))]
+    /// How many games are played in all. Four times as many halve the intervals
+    #[arg(long, value_name = "N", default_value = "10000", value_parser = value_parser!(u64).range(40..=1_000_000))]
     pub games: u64,
 }
 

@@ -102,7 +102,7 @@ fn an_appraisal_finds_the_unit_that_is_far_too_cheap() {
             "--rules",
             "8th",
             "--games",
-            "200",
+            "1200",
             "--seed",
             "1",
             "--threads",
@@ -111,8 +111,11 @@ fn an_appraisal_finds_the_unit_that_is_far_too_cheap() {
     });
     assert_eq!(one, two);
     assert_eq!([&one["units"][1]["verdict"], &one["units"][2]["verdict"]], ["bargain", "overpriced"], "{one}");
-    let worths: f64 = one["units"].as_array().unwrap().iter().map(|unit| unit["worth"]["mean"].as_f64().unwrap()).sum();
-    assert!((worths - 650.0).abs() < 1e-6);
+    // The field is made of levies, so a levy is worth about what one costs.
+    let [low, high] = [0, 1].map(|end| one["units"][0]["worth"]["interval"][end].as_f64().unwrap());
+    assert!(low < 200.0 && 200.0 < high, "{one}");
+    shell.write("free.toml", "name = \"Free\"\nunits = [\"Mob, 20 models, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7\"]");
+    shell.assert_bad(&["appraise", "ours.toml", "--field", "free.toml"], &["Free has no points"]);
     shell.write("one.toml", format!("name = \"One\"\nunits = [{giants}]"));
     shell.assert_bad(&["appraise", "one.toml", "--field", "theirs.toml"], &["One needs two units"]);
     shell.assert_bad(&["appraise", "ours.toml", "--field", "theirs.toml", "--players", "human,scripted"], &["human"]);

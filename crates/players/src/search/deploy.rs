@@ -10,9 +10,9 @@ use rankfile_table::{Formation, Inches, Point, Pose, Rect};
 
 use super::{company, thinker::Thinker};
 use crate::{
-    evaluation::{Phase, Scene},
+    evaluation::{Phase, Piece, Scene},
     habits::{ELBOW_ROOM, is_legal},
-    manoeuvres::try_out,
+    manoeuvres::{SHORTEST, try_out},
 };
 
 /// The inches between the places that are tried.
@@ -66,8 +66,8 @@ fn fill_the_line(scene: &mut Scene, game: &Game, side: Side) {
 }
 
 /// Beside each friend, and for one that `roams` along the whole front. Those who need not close with the enemy try
-/// further back too.
-fn places(game: &Game, unit: UnitId, [roams, stands_back]: [bool; 2]) -> Vec<Formation> {
+/// further back too. None stands nearer the front of its zone than `least_back`.
+fn places(game: &Game, unit: UnitId, [roams, stands_back]: [bool; 2], least_back: f64) -> Vec<Formation> {
     let wanted = |order| matches!(order, Order::Deploy { unit: own, .. } if own == unit);
     let zone = |choice| if let Choice::Deploy { zone, free, .. } = choice { Some((zone, free)) } else { None };
     let Some((zone, free)) = game.legal_among(&wanted).into_iter().find_map(zone) else { return vec![] };
@@ -92,8 +92,8 @@ fn places(game: &Game, unit: UnitId, [roams, stands_back]: [bool; 2]) -> Vec<For
     let room = (2.0 * zone.half.y - shape.depth().0).max(0.0);
     let depths: Vec<f64> = match () {
         () if board.step == Step::Scouts => steps(room, 6.0).collect(),
-        () if stands_back => vec![0.0, room.min(12.0) * 0.6],
-        () => vec![0.0],
+        () if stands_back => vec![least_back.min(room), room.min(12.0) * 0.6],
+        () => vec![least_back.min(room)],
     };
     let all = depths
         .iter()
@@ -102,6 +102,19 @@ fn places(game: &Game, unit: UnitId, [roams, stands_back]: [bool; 2]) -> Vec<For
     let places: Vec<Formation> =
         all.filter(has_room).filter(|place| game.allows(Order::Deploy { unit, pose: place.pose })).collect();
     if places.is_empty() { vec![shape.at(free)] } else { places }
+}
+
+/// How far behind the front of its zone a unit is safe from a fixed charge that only just crosses the table. One that can
+/// make such a charge itself keeps to the front.
+fn least_back(game: &Game, scene: &Scene, index: usize) -> f64 {
+    let own = &scene.pieces[index];
+    let gap = game.zone(own.side).distance_to(&game.zone(own.side.other())).0;
+    let beyond = |piece: &Piece| {
+        let traits = Some(&piece.profile.traits).filter(|traits| !traits.rolls_to_charge())?;
+        Some(traits.longest_charge - gap + SHORTEST.0).filter(|inches| (0.0..STEP).contains(inches))
+    };
+    let enemies = scene.pieces.iter().filter(|piece| piece.side != own.side && beyond(own).is_none());
+    enemies.filter_map(beyond).fold(0.0, f64::max)
 }
 
 /// `habit` is what the scripted player would do, which says whose turn it is.
@@ -126,7 +139,12 @@ pub fn choose(thinker: &Thinker, game: &Game, habit: Order) -> Order {
         let Some(index) = start.find(unit) else { return habit };
         let traits = &start.pieces[index].profile.traits;
         let stands_back = traits.range > 0.0 || game.setup().outline(unit).is_a_character;
-        for place in places(game, unit, [traits.is_a_machine || traits.stride >= FAST, stands_back]) {
+        for place in places(
+            game,
+            unit,
+            [traits.is_a_machine || traits.stride >= FAST, stands_back],
+            least_back(game, &start, index),
+        ) {
             let mut scene = start.clone();
             scene.place(index, place, 0.0);
             fill_the_line(&mut scene, game, thinker.side);

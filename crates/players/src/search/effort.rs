@@ -1,5 +1,7 @@
 //! How much a level thinks. Work is counted and never timed, so that a seed repeats on any machine.
 
+use rankfile_rules::Ruleset;
+
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Effort {
     /// The postures that it makes a plan for, and the times that it goes over the best plan again.
@@ -33,6 +35,18 @@ impl Effort {
         shot_samples: 0,
         whim: 0.04,
     };
+
+    /// A turn that both sides share takes about twice as long to play out, so it gets half the samples.
+    pub fn for_rules(self, rules: &Ruleset) -> Self {
+        let share = |samples: u32| if rules.game().shares_turns { samples.div_ceil(2) } else { samples };
+        Self {
+            plan_samples: share(self.plan_samples),
+            idea_samples: share(self.idea_samples),
+            reply_samples: share(self.reply_samples),
+            answer_samples: share(self.answer_samples),
+            ..self
+        }
+    }
 
     pub fn of_level(level: u8) -> Self {
         let [ideas, idea_samples, plan_samples, charge_samples, reply_samples, answer_samples, shot_samples] =

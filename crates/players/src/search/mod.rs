@@ -89,7 +89,7 @@ impl Player for Search {
         let thinker = &Thinker {
             evaluator: &evaluator,
             odds_cache: &odds_cache,
-            effort: self.effort,
+            effort: self.effort.for_rules(game.setup().rules()),
             side,
             seed: self.dice.bits(),
         };

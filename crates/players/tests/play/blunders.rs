@@ -49,8 +49,11 @@ fn charges(game: &Game, seed: u64) -> Vec<String> {
 
 /// Side b's whole army goes down first, from `x` towards the middle of its zone.
 fn deployed(rules: &str, own: &[(&str, &str)], x: f64, seed: u64) -> Game {
+    deployed_against(rules, own, [("Left", BLOCK), ("Middle", ELITE), ("Right", BLOCK)], x, seed)
+}
+
+fn deployed_against(rules: &str, own: &[(&str, &str)], enemy: [(&str, &str); 3], x: f64, seed: u64) -> Game {
     let rules = ruleset(rules);
-    let enemy = [("Left", BLOCK), ("Middle", ELITE), ("Right", BLOCK)];
     let units = own.iter().map(|unit| (A, unit.0, unit.1)).chain(enemy.map(|unit| (B, unit.0, unit.1)));
     let setup: Arc<Setup> = Setup::battle(rules.clone(), armies(&rules, units), Scenario::default()).unwrap();
     let (mut game, mut player) = (Record::start(setup, seed, &[1, 6]).unwrap().0, PlayerKind::Search(1).seat(seed));
@@ -84,6 +87,16 @@ fn it_deploys_against_the_enemy() {
             line.iter().map(|own| own.0).sum::<f64>() / line.len() as f64
         });
         assert!(right - left > 4.0, "{rules}: the stronger army stands at {left} and at {right}");
+    }
+}
+
+#[test]
+fn it_deploys_beyond_a_flyers_first_charge() {
+    // In 4th edition a flyer charges 24", which is just the gap between the zones.
+    let enemy = [("Left", BLOCK), ("Wyrm", "monster, M6 WS5 S6 T6 W5 A5, fly, 300 points"), ("Right", BLOCK)];
+    let game = deployed_against("4th", &[("One", BLOCK), ("Two", BLOCK), ("Three", BLOCK)], enemy, 30.0, 1);
+    for unit in game.setup().ids_of(A) {
+        assert!(game.board()[unit].formation.distance_to_rect(&game.zone(B)) > Inches(24.1));
     }
 }
 
@@ -139,7 +152,7 @@ fn it_crosses_the_table_against_guns_in_a_corner() {
         for name in ["One", "Two", "Riders"] {
             let [before, after] = [&table.game, &end]
                 .map(|game| game.board()[table.id(name)].formation.distance_to(&table.piece("Bows").formation));
-            assert!(before - after > Inches(3.0), "{rules}: {name} go from {before} to {after}");
+            assert!(before - after > Inches(4.0), "{rules}: {name} go from {before} to {after}");
         }
     }
 }

@@ -29,7 +29,7 @@ fn three_units_are_favoured_against_one() {
         units.iter_mut().for_each(|unit| unit.0 = unit.0.other());
         units.rotate_right(1);
         let behind = chances(&[play(rules, &units, &[], &[]).game])[0];
-        assert!(ahead > 0.55 && behind < 0.45, "{rules}: {ahead} and {behind}");
+        assert!(ahead > 0.65 && behind < 0.35, "{rules}: {ahead} and {behind}");
     }
 }
 

@@ -75,6 +75,13 @@ fn difference(samples: impl Iterator<Item = (bool, f64)> + Clone) -> Option<[f64
     Some([marked[0] - others[0], marked[1] + others[1]])
 }
 
+/// Of two means with their variances, by Fieller's method. The second must be clearly above zero.
+fn ratio([top, of_the_top]: [f64; 2], [bottom, of_the_bottom]: [f64; 2]) -> Estimate {
+    let sure = bottom * bottom - Z_95 * Z_95 * of_the_bottom;
+    let spread = Z_95 * (of_the_top * sure + top * top * of_the_bottom).sqrt();
+    Estimate { mean: top / bottom, interval: [-spread, spread].map(|spread| (top * bottom + spread) / sure) }
+}
+
 impl Appraised {
     /// `units` are their names and their costs.
     pub fn of(units: Vec<(String, f64)>, trials: &[Trial]) -> Self {
@@ -97,10 +104,10 @@ impl Appraised {
                 let scores =
                     parts.clone().map(|(present, _, advantage, score)| (present[place], score - rate * advantage));
                 let [surplus, variance] = difference(scores)?;
-                let extra = surplus / rate;
+                let extra = ratio([surplus, variance], [rate, of_the_rate]);
                 Some((
                     Estimate::new(surplus + rate * points, variance + of_the_rate * points * points),
-                    Estimate::new(points + extra, (variance + of_the_rate * extra * extra) / (rate * rate)),
+                    Estimate { mean: points + extra.mean, interval: extra.interval.map(|end| points + end) },
                 ))
             });
             let (effect, worth) = estimates.unzip();

@@ -29,8 +29,12 @@ fn the_worths_that_decided_the_games_are_found() {
     near(dear.worth.unwrap().mean, 200.0);
     // In points, the dear unit moves each half of 40 trials by ±50, and the two together by ±50 ±75. So the cheap unit's
     // 150 points of surplus have a variance of 2 × 2500 / 39, and the 200 points of the handicap one of 2 × 8125 / 39.
-    let variance: f64 = 5000.0 / 39.0 + 16250.0 / 39.0 * (150.0f64 / 200.0).powi(2);
-    assert!((cheap.worth.unwrap().interval[1] - 250.0 - 1.96 * variance.sqrt()).abs() < 0.01);
+    // Each end of the interval is a worth that would put those 150 points 1.96 standard errors out.
+    let [low, high] = cheap.worth.unwrap().interval.map(|end| end - 100.0);
+    for (end, errors) in [(low, -1.96), (high, 1.96)] {
+        let variance = 5000.0 / 39.0 + 16250.0 / 39.0 * (end / 200.0).powi(2);
+        assert!((end - 150.0 - errors * variance.sqrt()).abs() < 0.01);
+    }
 }
 
 #[test]

@@ -82,12 +82,12 @@ fn advice_on_moves_has_a_plan_and_a_reason_for_each_unit() {
 fn an_appraisal_finds_the_unit_that_is_far_too_cheap() {
     let shell = Shell::new();
     let levy =
-        |name: &str| format!("\"{name}, 20 models, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, spear, standard, 200 points\"");
-    let giants = "\"Giants, monstrous infantry, 6 models, M6 WS4 BS3 S5 T5 W3 I3 A3 Ld9, 100 points\"";
+        |name: &str| format!("\"{name}, 20 models, 10 wide, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7, crossbow, 200 points\"");
+    let marksmen = "\"Marksmen, 20 models, 10 wide, M4 WS3 BS5 S3 T3 W1 I3 A1 Ld7, crossbow, 100 points\"";
     let idlers = "\"Idlers, 5 models, M4 WS1 BS1 S1 T3 W1 I1 A1 Ld5, 150 points\"";
     shell.write(
         "ours.toml",
-        format!("name = \"Ours\"\nunits = [{}, {giants}, {idlers}, {}]", levy("Levy"), levy("More")),
+        format!("name = \"Ours\"\nunits = [{}, {marksmen}, {idlers}, {}]", levy("Levy"), levy("More")),
     );
     shell.write(
         "theirs.toml",
@@ -116,7 +116,7 @@ fn an_appraisal_finds_the_unit_that_is_far_too_cheap() {
     assert!(low < 200.0 && 200.0 < high, "{one}");
     shell.write("free.toml", "name = \"Free\"\nunits = [\"Mob, 20 models, M4 WS3 BS3 S3 T3 W1 I3 A1 Ld7\"]");
     shell.assert_bad(&["appraise", "ours.toml", "--field", "free.toml"], &["Free has no points"]);
-    shell.write("one.toml", format!("name = \"One\"\nunits = [{giants}]"));
+    shell.write("one.toml", format!("name = \"One\"\nunits = [{marksmen}]"));
     shell.assert_bad(&["appraise", "one.toml", "--field", "theirs.toml"], &["One needs two units"]);
     shell.assert_bad(&["appraise", "ours.toml", "--field", "theirs.toml", "--players", "human,scripted"], &["human"]);
 }
